@@ -1,0 +1,37 @@
+package stream
+
+// Kind names a way to turn words into draws. Each has its own code on every back end.
+type Kind int
+
+// The kinds of sampler.
+const (
+	HalfBernoulli   Kind = iota // Gaussian-Bernoulli of density ½, whose gates are spare bits
+	SparseBernoulli             // Gaussian-Bernoulli of any density, with a word for each gate
+	Mixture
+	Rademacher
+	Uniform
+	Laplace
+	Table // rows of data, resampled
+	Kinds // the number of kinds
+)
+
+// String returns the name that the kind has in generated code.
+func (k Kind) String() string {
+	return [...]string{"HalfBernoulli", "SparseBernoulli", "Mixture", "Rademacher", "Uniform", "Laplace", "Table"}[k]
+}
+
+// Parameters are a sampler's numbers. The assembly reads them by their position.
+type Parameters struct {
+	Scale float32
+	Shift float32
+	// Threshold opens the gate of a sparse draw whose gate word, read as signed, is below it.
+	Threshold int32
+}
+
+// A Sampler says how a replica's observations are drawn.
+type Sampler struct {
+	Kind Kind
+	Parameters
+	// Rows holds the observations of a Table, one after another.
+	Rows []float32
+}
