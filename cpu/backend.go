@@ -6,6 +6,7 @@ package cpu
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/icagpu/icagpu/internal/ica"
 	"github.com/icagpu/icagpu/internal/parallel"
@@ -43,13 +44,13 @@ func New(name string, p *ica.Process, threads int) (*Backend, error) {
 	return nil, fmt.Errorf("this processor has no %s; its fastest back end is %s", name, Available()[0])
 }
 
-// Capacity returns how many columns keep every thread busy, yet cross one block of steps in a
-// fraction of a second.
+// Capacity is a whole number of groups for each thread.
 func (b *Backend) Capacity() int {
+	threads := min(b.threads, runtime.GOMAXPROCS(0))
 	if b.kernels == nil {
-		return b.threads * max(1, 1<<12/b.process.Dim)
+		return threads * max(1, 1<<12/b.process.Dim)
 	}
-	return b.threads * b.kernels.lanes * max(1, 1<<17/b.process.Dim/b.kernels.lanes)
+	return threads * b.kernels.lanes * max(1, 1<<17/b.process.Dim/b.kernels.lanes)
 }
 
 // Advance moves the columns along the leg. It never fails.

@@ -35,3 +35,13 @@ type Leg struct {
 
 // End returns the last stop.
 func (l Leg) End() int64 { return l.Stops[len(l.Stops)-1] }
+
+// A Backend advances the replicas of one process. All back ends give the same bits.
+type Backend interface {
+	// Capacity returns how many columns keep it busy, yet cross one block of steps in a fraction
+	// of a second. Advance takes any number.
+	Capacity() int
+	// Advance moves the columns along the leg. After an error they hold nothing of use.
+	Advance(c Columns, leg Leg) error
+	Close() error
+}

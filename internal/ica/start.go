@@ -35,6 +35,15 @@ func Start(c Column, v []float64, seed uint64, replica int64, warmError float64)
 	}
 }
 
+// UniformStarts returns count columns, each uniform on the sphere.
+func UniformStarts(dim int, first int64, count int, seed uint64) Columns {
+	c, v := NewColumns(dim, first, count), make([]float64, dim)
+	for j := range count {
+		Start(c.Column(j), v, seed, first+int64(j), 0)
+	}
+	return c
+}
+
 // Normals fills v with standard normal draws, none of them zero, by Marsaglia's polar method.
 func Normals(generator *stream.Generator, v []float64) {
 	for k := 0; k < len(v); {

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/icagpu/icagpu/cpu"
+	"github.com/icagpu/icagpu/gpu"
+	"github.com/icagpu/icagpu/internal/engine"
+	"github.com/icagpu/icagpu/internal/verify"
+)
+
+func defineVerify(flags) action {
+	return func(ctx context.Context, _ []string) error {
+		cases, err := verify.Cases()
+		if err != nil {
+			return err
+		}
+		var failed error
+		check := func(name string, choice engine.Choice) error {
+			matching, details := 0, ""
+			for _, c := range cases {
+				switch err := c.Check(ctx, choice); {
+				case ctx.Err() != nil:
+					return ctx.Err()
+				case err == nil:
+					matching++
+				default:
+					failed = errors.New("a back end does not give the known answers: do not use it")
+					details += fmt.Sprintf("  %v\n", err)
+				}
+			}
+			return show(fmt.Sprintf("%-9s %d of %d known answers match\n%s", name, matching, len(cases), details))
+		}
+		for _, name := range cpu.Available() {
+			if err := check(name, engine.Choice{Backend: name}); err != nil {
+				return err
+			}
+		}
+		devices, absent := gpu.Devices()
+		for _, d := range devices {
+			if err := check("cuda, "+d.String()+":", engine.Choice{Backend: engine.CUDA, Devices: []int{d.Index}}); err != nil {
+				return err
+			}
+		}
+		if absent != nil {
+			return errors.Join(failed, show(fmt.Sprintf("%-9s not checked: %v\n", engine.CUDA, absent)))
+		}
+		return failed
+	}
+}

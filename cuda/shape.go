@@ -1,0 +1,31 @@
+package cuda
+
+import (
+	"fmt"
+
+	"github.com/icagpu/icagpu/internal/ica"
+	"github.com/icagpu/icagpu/internal/stream"
+)
+
+const (
+	// BlockThreads is one warp for each scheduler of a multiprocessor.
+	BlockThreads = 128
+	// RegisterSlots is the most coordinates that a thread keeps in registers.
+	RegisterSlots = 16
+)
+
+// SlotCounts lists, for each kernel, the most coordinates that one of its threads holds.
+func SlotCounts() []int {
+	return []int{1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, RegisterSlots, ica.MaxDim / stream.Substreams}
+}
+
+// EntryName names the smallest kernel that holds dim coordinates.
+func EntryName(kind stream.Kind, dim int) string {
+	var slots int
+	for _, slots = range SlotCounts() {
+		if slots*stream.Substreams >= dim {
+			break
+		}
+	}
+	return fmt.Sprintf("advance%v%d", kind, slots)
+}

@@ -1,0 +1,24 @@
+//go:build !cuda
+
+package gpu
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+
+	"github.com/icagpu/icagpu/internal/ica"
+)
+
+// Devices says why there are none.
+func Devices() ([]Device, error) {
+	_, noModule := os.Stat("/proc/driver/nvidia/version")
+	_, noTool := exec.LookPath("nvidia-smi")
+	if noModule != nil && noTool != nil {
+		return nil, ErrNotBuilt
+	}
+	return nil, errors.New("this machine has an NVIDIA driver, but this build has no CUDA: to use the GPU, install CUDA toolkit 12 or 13 and run `make` in the source folder (Linux)")
+}
+
+// Open fails in this build.
+func Open(Device, *ica.Process) (ica.Backend, error) { return nil, ErrNotBuilt }

@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/icagpu/icagpu/cpu"
+	"github.com/icagpu/icagpu/internal/ica"
+	"github.com/icagpu/icagpu/internal/stream"
+)
+
+// ErrMismatch means that a back end gave other bits than the definition.
+var ErrMismatch = errors.New("its results differ from the portable definition")
+
+// check compares a few milliseconds of the job's own kernel with the portable code. The steps
+// begin on an odd one and cross a fold and a block; the first few are huge, to force rescaling.
+func check(backend ica.Backend, name string, p *ica.Process) error {
+	const from, to = stream.BlockSteps - 19, stream.BlockSteps + 21
+	// Back ends hold p, and are idle, so the trial can borrow it.
+	defer func(job ica.Process) { *p = job }(*p)
+	p.Switch, p.Early = from+6, 10
+
+	count := min(37, 3+512/p.Dim)
+	got := ica.UniformStarts(p.Dim, 0, count, p.Seed)
+	want := got.Clone()
+	definition, err := cpu.New(cpu.Portable, p, 1)
+	if err != nil {
+		return err
+	}
+	leg := ica.Leg{From: from, Stops: []int64{to}}
+	if err := errors.Join(backend.Advance(got, leg), definition.Advance(want, leg)); err != nil {
+		return err
+	}
+	for j := range count {
+		got.Column(j).Canonicalise()
+		want.Column(j).Canonicalise()
+	}
+	if !slices.Equal(got.State, want.State) {
+		return fmt.Errorf("%s failed its check: %w; run `icagpu verify`, and use another --backend", name, ErrMismatch)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package tally
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"sync/atomic"
+)
+
+// Bins split each power of two from 2⁻⁴⁸ to 2¹⁶ into 64. The first takes all that is smaller, and
+// the last all that is larger, lost replicas too.
+const (
+	binShift = 52 - 6
+	firstBin = (1023 - 48) << 6
+	bins     = 64 << 6
+)
+
+// A Histogram counts errors in fixed bins. Counts are integers, so they merge in any order.
+type Histogram [bins]uint32
+
+// Add counts an error. It is safe for concurrent use.
+func (h *Histogram) Add(x float64) {
+	atomic.AddUint32(&h[min(max(int(math.Float64bits(x)>>binShift)-firstBin, 0), bins-1)], 1)
+}
+
+// Quantile estimates the error of the given rank, from 1, within a bin's width of at most 1.6%.
+func (h *Histogram) Quantile(rank int64) float64 {
+	if rank -= int64(h[0]); rank <= 0 {
+		return 0
+	}
+	for bin := 1; bin < bins-1; bin++ {
+		count := int64(h[bin])
+		if rank <= count {
+			low, high := binEdge(bin), binEdge(bin+1)
+			return low + (high-low)*(float64(rank)-0.5)/float64(count)
+		}
+		rank -= count
+	}
+	return math.Inf(1)
+}
+
+func binEdge(bin int) float64 { return math.Float64frombits(uint64(bin+firstBin) << binShift) }
+
+type sparseHistogram struct {
+	Bins   []int    `json:"bins"`
+	Counts []uint32 `json:"counts"`
+}
+
+// MarshalJSON writes only the bins that are not empty.
+func (h *Histogram) MarshalJSON() ([]byte, error) {
+	var sparse sparseHistogram
+	for bin, count := range h {
+		if count > 0 {
+			sparse.Bins, sparse.Counts = append(sparse.Bins, bin), append(sparse.Counts, count)
+		}
+	}
+	return json.Marshal(sparse)
+}
+
+// UnmarshalJSON undoes MarshalJSON.
+func (h *Histogram) UnmarshalJSON(text []byte) error {
+	var sparse sparseHistogram
+	if err := json.Unmarshal(text, &sparse); err != nil {
+		return err
+	}
+	for i, bin := range sparse.Bins {
+		if bin < 0 || bin >= bins || i >= len(sparse.Counts) {
+			return errors.New("a histogram has a bin out of range")
+		}
+		h[bin] = sparse.Counts[i]
+	}
+	return nil
+}

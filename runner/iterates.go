@@ -1,0 +1,63 @@
+package runner
+
+import (
+	"gonum.org/v1/gonum/mat"
+	"gorgonia.org/tensor"
+
+	"github.com/icagpu/icagpu/internal/ica"
+	"github.com/icagpu/icagpu/internal/tally"
+)
+
+// iterates hands u = Av to a caller who asked for it. A nil *iterates does nothing.
+type iterates struct {
+	mixing  *mat.Dense
+	kept    *mat.Dense
+	onBatch func(Batch) error
+}
+
+func newIterates(p plan, o Options, replicas int64) *iterates {
+	if !o.KeepIterates && o.OnBatch == nil {
+		return nil
+	}
+	it := &iterates{mixing: ica.Mixing(p.Dim, p.Seed), onBatch: o.OnBatch}
+	if o.KeepIterates {
+		it.kept = mat.NewDense(p.Dim, int(replicas), nil)
+	}
+	return it
+}
+
+// add takes a finished batch, whose first replica is the given column of the run.
+func (it *iterates) add(b tally.Batch, column int64) error {
+	if it == nil {
+		return nil
+	}
+	batch := Batch{FirstReplica: b.First}
+	v := mat.NewDense(b.Count(), b.Dim, nil)
+	for j, outcome := range b.Outcomes {
+		unitVector(b, j, v.RawRowView(j))
+		batch.Errors, batch.Components = append(batch.Errors, outcome.Error), append(batch.Components, int(outcome.Component))
+	}
+	var u mat.Dense
+	u.Mul(it.mixing, v.T())
+	if it.kept != nil {
+		it.kept.Slice(0, b.Dim, int(column), int(column)+b.Count()).(*mat.Dense).Copy(&u)
+	}
+	if it.onBatch == nil {
+		return nil
+	}
+	batch.U = asTensor(&u)
+	return it.onBatch(batch)
+}
+
+func (it *iterates) addTo(r *Result) {
+	if it == nil {
+		return
+	}
+	if r.Mixing = asTensor(it.mixing); it.kept != nil {
+		r.Iterates = asTensor(it.kept)
+	}
+}
+
+func asTensor(m *mat.Dense) *tensor.Dense {
+	return tensor.New(tensor.WithShape(m.Dims()), tensor.WithBacking(m.RawMatrix().Data))
+}

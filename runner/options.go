@@ -1,0 +1,124 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"gorgonia.org/tensor"
+
+	"github.com/icagpu/icagpu/internal/engine"
+	"github.com/icagpu/icagpu/internal/usage"
+)
+
+const (
+	saveAll      = "all"
+	saveFailures = "failures"
+	saveSummary  = "summary"
+	maxRecords   = 1000
+)
+
+// Options say where to compute and what to keep. The zero value takes the first GPU or else all
+// cores, and keeps only the Result.
+type Options struct {
+	// Backend is auto (the default), cuda, cpu, avx512, avx2, neon or portable.
+	Backend string
+	Threads int
+	// Devices are the GPUs to share the work between. {-1} selects all of them.
+	Devices []int
+
+	// Out is a folder for results and checkpoints. Running the same experiment in it again carries
+	// on from the last checkpoint, and raising Replicas computes only the new ones.
+	Out string
+	// Save says whose details go to Out: all (the default), failures or summary, for none.
+	Save string
+	// Overwrite removes the results that Out holds.
+	Overwrite       bool
+	CheckpointEvery time.Duration // 30 s by default
+
+	// Shard, of Shards and from 0, selects one share of the replicas, for Merge to join.
+	Shard, Shards int
+
+	// Records is the least number of times, up to 1000, at which Result.Trajectory has the error.
+	// The default is up to 200 with Out, and otherwise just the start, the middle and the end.
+	Records int
+
+	// KeepIterates sets Result.Iterates, at 8·Dim bytes a replica. With Out, u.npy has them instead.
+	KeepIterates bool
+	// OnBatch receives the replicas that this call finishes, in order. An error stops the run.
+	OnBatch func(Batch) error
+	// Progress is told, a few times a second, what fraction of the work is done.
+	Progress func(fraction float64)
+	// Warn is told, before the work starts, what will also stand in Result.Warnings.
+	Warn func(message string)
+}
+
+// A Batch is consecutive finished replicas. The receiver may keep it.
+type Batch struct {
+	FirstReplica int64
+	// U is d × n, of float64. Its columns are the final unit vectors, or zero for a lost replica.
+	U *tensor.Dense
+	// Errors are the final errors, +Inf for a lost replica.
+	Errors []float64
+	// Components index the columns of Result.Mixing that are nearest, or are -1 for a lost replica.
+	Components []int
+}
+
+// Check refuses, without running anything, what Run would refuse in any folder and on any machine.
+func (o Options) Check(e Experiment) error {
+	_, _, err := prepare(e, o)
+	return err
+}
+
+func (o Options) choice() engine.Choice {
+	return engine.Choice{Backend: o.Backend, Threads: o.Threads, Devices: o.Devices}
+}
+
+// A setting is all that decides what a run's folder holds. Its JSON form is part of the format.
+type setting struct {
+	Experiment
+	// Replicas hides the experiment's, and is 0 unless the run is a share, so that others can grow.
+	Replicas int64  `json:"replicas,omitempty"`
+	Save     string `json:"save"`
+	Records  int    `json:"records"`
+	Shard    string `json:"shard,omitempty"`
+	Missing  []int  `json:"missing_shards,omitempty"`
+}
+
+func prepare(e Experiment, o Options) (plan, setting, error) {
+	p, err := newPlan(e)
+	if err != nil {
+		return plan{}, setting{}, err
+	}
+	s := setting{Experiment: p.Experiment, Save: cmp.Or(o.Save, saveAll), Records: cmp.Or(o.Records, 1)}
+	if o.Records == 0 && o.Out != "" {
+		s.Records = int(min(max(e.Steps/64, 10), 200)) // measuring a replica costs about three steps
+	}
+	if o.Shards != 0 {
+		s.Replicas, s.Shard = e.Replicas, fmt.Sprintf("%d/%d", o.Shard, o.Shards)
+	}
+	switch {
+	case s.Save != saveAll && s.Save != saveFailures && s.Save != saveSummary:
+		err = usage.Errorf("--save %q is unknown: choose all, failures or summary", o.Save)
+	case o.Records < 0 || o.Records > maxRecords:
+		err = usage.Errorf("--records must be from 1 to %d, not %d", maxRecords, o.Records)
+	case o.CheckpointEvery < 0:
+		err = usage.Errorf("--checkpoint-every must be positive, not %v", o.CheckpointEvery)
+	case o.Shard < 0 || o.Shards < 0 || o.Shard >= max(o.Shards, 1):
+		err = usage.Errorf("--shard %d/%d: shards are numbered from 0 to N-1", o.Shard, o.Shards)
+	case int64(o.Shards) > e.Replicas:
+		err = usage.Errorf("--shard %s: there are more shards than the %d replicas", s.Shard, e.Replicas)
+	case o.KeepIterates && o.Out != "":
+		err = usage.Errorf("KeepIterates cannot be combined with Out, whose u.npy holds the iterates")
+	default:
+		err = o.choice().Check()
+	}
+	return p, s, err
+}
+
+// share returns the replicas of one shard, as an offset into the experiment's and a count.
+func share(replicas int64, shard, shards int) (offset, count int64) {
+	n := int64(max(shards, 1))
+	offset = replicas * int64(shard) / n
+	return offset, replicas*int64(shard+1)/n - offset
+}

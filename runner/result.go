@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"encoding/json"
+	"math"
+
+	"gorgonia.org/tensor"
+)
+
+// A Result sums up a run. Its JSON form is what `icagpu run --json` prints. docs/run.md defines
+// each figure.
+type Result struct {
+	Version       string `json:"version"`
+	FormatVersion int    `json:"format_version"`
+	StreamVersion int    `json:"stream_version"`
+
+	Setting Experiment `json:"setting"` // resolved
+	// StepSizes are those of the first ⌊T/2⌋ steps and of the rest.
+	StepSizes [2]float64 `json:"step_sizes"`
+	// Partial marks a result that covers only some of the setting's replicas: one Shard, or a
+	// merge with MissingShards.
+	Partial       bool     `json:"partial"`
+	Shard         string   `json:"shard,omitempty"`
+	MissingShards []int    `json:"missing_shards,omitempty"`
+	Warnings      []string `json:"warnings,omitempty"`
+
+	Replicas  int64 `json:"replicas"`
+	Successes int64 `json:"successes"`
+	// Lost replicas ended at a vector that is zero or not finite. They fail, and rank last.
+	Lost      int64   `json:"lost"`
+	Tolerance float64 `json:"tolerance"`
+	// Success has a Clopper–Pearson interval, and Epsilon is (1 − Success)/5.
+	Success   Interval           `json:"success"`
+	Epsilon   Interval           `json:"epsilon"`
+	Corollary Guarantee          `json:"corollary"`
+	Constants []SmallestConstant `json:"constants"`
+	Error     ErrorSummary       `json:"error"`
+
+	WarmAtHalf           int64   `json:"warm_at_half"`
+	WarmAtEnd            int64   `json:"warm_at_end"`
+	KeptInitialComponent int64   `json:"kept_initial_component"`
+	ComponentCounts      []int64 `json:"component_counts"`
+
+	Backend        string  `json:"backend"`
+	Hardware       string  `json:"hardware"`
+	Seconds        float64 `json:"seconds"`
+	DrawsPerSecond float64 `json:"draws_per_second"`
+	// Digest is a hash of all replicas' final states. It is the same on every back end.
+	Digest string `json:"digest"`
+
+	Trajectory Trajectory `json:"-"`
+	// Mixing is A, d × d. It is set with Options.KeepIterates or Options.OnBatch.
+	Mixing *tensor.Dense `json:"-"`
+	// Iterates is d × Replicas, as Batch.U. It is set with Options.KeepIterates.
+	Iterates *tensor.Dense `json:"-"`
+}
+
+// A Number is NaN where it is undefined, and +Inf where it is unbounded or a lost replica's.
+// JSON has null for both.
+type Number float64
+
+// MarshalJSON writes the number or null.
+func (n Number) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+// An Interval is an estimate with two-sided limits at the experiment's confidence.
+type Interval struct {
+	Estimate Number `json:"estimate"`
+	Lower    Number `json:"lower"`
+	Upper    Number `json:"upper"`
+}
+
+// A Guarantee says whether the conditions of Corollary 3.3 hold.
+type Guarantee struct {
+	Applies bool   `json:"applies"`
+	Reason  string `json:"reason"`
+	// LeastEpsilon is the smallest ε that the first condition of (3.6) allows at this d.
+	LeastEpsilon float64 `json:"least_epsilon"`
+}
+
+// A SmallestConstant is the least C at which the tolerance C·√(d log²T / T) passes 1 − 5ε of the
+// replicas, with an order-statistic interval.
+type SmallestConstant struct {
+	Epsilon float64 `json:"epsilon"`
+	Interval
+	// Warm says whether that tolerance is in the warm region.
+	Warm bool `json:"warm"`
+	// EnoughReplicas is false where there are too few to bound the constant from above.
+	EnoughReplicas bool `json:"enough_replicas"`
+}
+
+// An ErrorSummary describes the final errors. Means leave out lost replicas, and each SE is a
+// Monte Carlo standard error.
+type ErrorSummary struct {
+	Mean     Number `json:"mean"`
+	MeanSE   Number `json:"mean_se"`
+	Median   Number `json:"median"`
+	MedianSE Number `json:"median_se"`
+	RMS      Number `json:"rms"`
+	RMSSE    Number `json:"rms_se"`
+	// TailMean is §G.2's average over the last 0.6T steps. It needs Options.Records of 500 or more.
+	TailMean   Number `json:"tail_mean"`
+	TailMeanSE Number `json:"tail_mean_se"`
+	// PredictedRMS follows from the stationary law for small steps.
+	PredictedRMS float64    `json:"predicted_rms"`
+	Quantiles    []Quantile `json:"quantiles"`
+}
+
+// A Quantile is the ⌈Level·R⌉-th smallest final error, beside the stationary law's.
+type Quantile struct {
+	Level     float64 `json:"level"`
+	Value     Number  `json:"value"`
+	Predicted float64 `json:"predicted"`
+}
+
+// A Trajectory has the error over time. Its inner slices go with Steps.
+type Trajectory struct {
+	Steps []int64
+	// Bands are the quantiles over all replicas at Levels, within 1.6%.
+	Levels []float64
+	Bands  [][]float64
+	// Paths are the errors of the experiment's first five replicas, nil for any not in this result.
+	Paths [][]float64
+	// FirstWarm counts the replicas that are warm at each of Steps and at none before.
+	FirstWarm []int64
+	// Success gives the share of replicas whose final error is within each of Tolerances.
+	Tolerances []float64
+	Success    []Interval
+}
