@@ -102,7 +102,7 @@ func (l *ledger) trajectory() Trajectory {
 			t.Paths[i] = append(t.Paths[i], math.Float64frombits(bits))
 		}
 	}
-	if l.setting.Records > 1 {
+	if l.folder != nil || l.setting.Records > 1 {
 		l.addSuccessCurve(&t)
 	}
 	return t

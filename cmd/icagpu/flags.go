@@ -39,15 +39,17 @@ func (f flags) parse(c command, args []string) error {
 	case c.arguments == "" && f.NArg() > 0:
 		return usage.Errorf("stray argument %q: `icagpu %s` takes only flags", f.Arg(0), c.name)
 	}
+	for _, name := range []string{"save", "overwrite", "checkpoint-every", "shard", "format"} {
+		if f.Changed(name) && !f.Changed("out") {
+			return usage.Errorf("--%s needs --out", name)
+		}
+	}
 	return nil
 }
 
-// needs refuses each of the named flags if it is given without the other.
-func (f flags) needs(other string, names ...string) error {
-	for _, name := range names {
-		if f.Changed(name) && !f.Changed(other) {
-			return usage.Errorf("--%s needs --%s", name, other)
-		}
+func (f flags) require(name string) error {
+	if !f.Changed(name) {
+		return usage.Errorf("--%s is required", name)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -32,6 +31,10 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"run", "", "simulate many replicas and estimate the success probability 1 − 5ε", defineRun},
+		{"sweep", "", "run a grid of settings, and fit the exponents in d and T", defineSweep},
+		{"budget", "", "find how many samples reach a given success probability", defineBudget},
+		{"theory", "", "print the paper's step sizes, conditions and predicted error", defineTheory},
+		{"reproduce", "", "make the paper's figures and check its claims", defineReproduce},
 		{"verify", "", "check that every back end here gives the known answers", defineVerify},
 		{"devices", "", "list the back ends and GPUs of this machine", defineDevices},
 	}
@@ -91,17 +94,4 @@ func overview() string {
 		fmt.Fprintf(&text, "  %-10s %s\n", c.name, c.summary)
 	}
 	return text.String() + "\n`icagpu COMMAND --help` lists a command's flags. Counts may be typed as 1e6 or 1_000_000.\n"
-}
-
-func show(text string) error {
-	_, err := io.WriteString(os.Stdout, text)
-	return err
-}
-
-// showResult prints a result as JSON or as its report.
-func showResult[T any](asJSON bool, result T, report func(T) string) error {
-	if asJSON {
-		return store.EncodeJSON(os.Stdout, result)
-	}
-	return show(report(result))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/icagpu/icagpu/internal/plot"
 	"github.com/icagpu/icagpu/internal/report"
 	"github.com/icagpu/icagpu/runner"
 )
@@ -26,13 +27,10 @@ func newRunFlags(f flags) *runFlags {
 func defineRun(f flags) action {
 	r := newRunFlags(f)
 	return func(ctx context.Context, _ []string) error {
-		if err := f.checkNeedsOut(); err != nil {
-			return err
-		}
 		result, err := watch(r.options, func(o runner.Options) (*runner.Result, error) { return runner.Run(ctx, r.experiment, o) })
 		if err != nil {
 			return err
 		}
-		return showResult(r.output.json, result, report.Run)
+		return present(ctx, r.output, result, report.Run, plot.Run)
 	}
 }

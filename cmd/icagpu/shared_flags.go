@@ -27,12 +27,12 @@ func (f flags) model(e *runner.Experiment) {
 	one(f, &e.Dim, "dim", "20", whole, dimHelp)
 	one(f, &e.Steps, "steps", "1e6", whole, stepsHelp)
 	one(f, &e.Eta, "eta", "", positive, etaHelp)
-	f.factors(e)
+	f.factors(&e.FirstFactor, &e.SecondFactor)
 }
 
-func (f flags) factors(e *runner.Experiment) {
-	one(f, &e.FirstFactor, "first-factor", "", positive, firstFactorHelp)
-	one(f, &e.SecondFactor, "second-factor", "", positive, secondFactorHelp)
+func (f flags) factors(first, second *float64) {
+	one(f, first, "first-factor", "", positive, firstFactorHelp)
+	one(f, second, "second-factor", "", positive, secondFactorHelp)
 }
 
 func (f flags) scheduleAndStart(e *runner.Experiment) {
@@ -44,8 +44,12 @@ func (f flags) scheduleAndStart(e *runner.Experiment) {
 
 func (f flags) sampling(e *runner.Experiment, replicas string) {
 	one(f, &e.Replicas, "replicas", replicas, whole, "the `number` of independent trajectories, up to 1e8")
-	one(f, &e.Seed, "seed", "1", whole, "the `seed` of all random draws")
-	one(f, &e.Confidence, "confidence", "0.95", positive, "the `level` of all intervals")
+	f.seedAndConfidence(&e.Seed, &e.Confidence)
+}
+
+func (f flags) seedAndConfidence(seed *uint64, confidence *float64) {
+	one(f, seed, "seed", "1", whole, "the `seed` of all random draws")
+	one(f, confidence, "confidence", "0.95", positive, "the `level` of all intervals")
 }
 
 // runDetails are the flags that only run and sweep have.
@@ -86,27 +90,10 @@ func (f flags) machine(backend *string, threads *int, devices *[]int) {
 	}, "the `GPUs` to share the work between, such as 0,1 or all (default the first)")
 }
 
-// output is how a command gives its result.
-type output struct {
-	json bool
-}
-
-func (f flags) output(dir *string, overwrite *bool) *output {
-	out := &output{}
-	f.BoolVar(&out.json, "json", false, "print the result as JSON")
-	one(f, dir, "out", "", text, "the `folder` for result files")
-	f.BoolVar(overwrite, "overwrite", false, "replace the results that --out holds")
-	return out
-}
-
 // job defines where a simulation runs and how it is saved.
 func (f flags) job(o *runner.Options) *output {
 	f.machine(&o.Backend, &o.Threads, &o.Devices)
 	out := f.output(&o.Out, &o.Overwrite)
 	one(f, &o.CheckpointEvery, "checkpoint-every", "30s", duration, "the `time` between checkpoints in --out, from which the same command carries on")
 	return out
-}
-
-func (f flags) checkNeedsOut() error {
-	return f.needs("out", "save", "overwrite", "checkpoint-every", "shard", "format")
 }

@@ -1,0 +1,69 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/icagpu/icagpu/runner"
+)
+
+// A point is a measured y at x, with y's standard error.
+type point struct{ x, y, standardError float64 }
+
+// A PowerLaw is y = Scale·x^Exponent, fitted by weighted least squares on the logarithms.
+type PowerLaw struct {
+	// Exponent's interval is widened by √(χ²/dof) where the points scatter by more than their errors.
+	Exponent runner.Interval `json:"exponent"`
+	Scale    float64         `json:"scale"`
+	Points   int             `json:"points"`
+	// ChiSquare, with Points − 2 degrees of freedom, measures the lack of fit.
+	ChiSquare float64       `json:"chi_square"`
+	PValue    runner.Number `json:"p_value"`
+}
+
+// fitPower reports false unless it has two usable points with different x.
+func fitPower(points []point, confidence float64) (PowerLaw, bool) {
+	var xs, ys, weights []float64
+	for _, p := range points {
+		if weight := math.Pow(p.y/p.standardError, 2); p.x > 0 && weight > 0 && !math.IsInf(weight, 0) {
+			xs, ys, weights = append(xs, math.Log(p.x)), append(ys, math.Log(p.y)), append(weights, weight)
+		}
+	}
+	if len(xs) < 2 || slices.Max(xs)-slices.Min(xs) < 1e-9 {
+		return PowerLaw{}, false
+	}
+	centreX, centreY := stat.Mean(xs, weights), stat.Mean(ys, weights)
+	var spread, covariance float64
+	for i, weight := range weights {
+		spread += weight * (xs[i] - centreX) * (xs[i] - centreX)
+		covariance += weight * (xs[i] - centreX) * (ys[i] - centreY)
+	}
+	slope, variance := covariance/spread, 1/spread
+	law := PowerLaw{Scale: min(math.Exp(centreY-slope*centreX), math.MaxFloat64), Points: len(xs), PValue: runner.Number(math.NaN())}
+	if freedom := float64(len(xs) - 2); freedom > 0 {
+		for i, weight := range weights {
+			law.ChiSquare += weight * math.Pow(ys[i]-centreY-slope*(xs[i]-centreX), 2)
+		}
+		law.PValue = runner.Number(distuv.ChiSquared{K: freedom}.Survival(law.ChiSquare))
+		variance *= max(1, law.ChiSquare/freedom)
+	}
+	law.Exponent = around(slope, math.Sqrt(variance), confidence)
+	return law, true
+}
+
+// StandardErrors returns how many of them each side of a normal interval spans.
+func StandardErrors(confidence float64) float64 {
+	return -distuv.UnitNormal.Quantile((1 - confidence) / 2)
+}
+
+func around(estimate, standardError, confidence float64) runner.Interval {
+	margin := StandardErrors(confidence) * standardError
+	return interval(estimate, estimate-margin, estimate+margin)
+}
+
+func interval(estimate, lower, upper float64) runner.Interval {
+	return runner.Interval{Estimate: runner.Number(estimate), Lower: runner.Number(lower), Upper: runner.Number(upper)}
+}

@@ -1,0 +1,158 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/icagpu/icagpu/internal/store"
+	"github.com/icagpu/icagpu/internal/table"
+	"github.com/icagpu/icagpu/internal/usage"
+	"github.com/icagpu/icagpu/runner"
+)
+
+const (
+	cellsDir = "cells"
+	maxCells = 10_000
+)
+
+// A Grid is every combination of its lists. An empty list leaves the experiment's value.
+type Grid struct {
+	runner.Experiment
+	Sources       []string  `json:"source"`
+	Dims          []int     `json:"dim"`
+	StepCounts    []int64   `json:"steps"`
+	Etas          []float64 `json:"eta,omitempty"`
+	FirstFactors  []float64 `json:"first_factor,omitempty"`
+	SecondFactors []float64 `json:"second_factor,omitempty"`
+}
+
+// Experiments checks every cell, and returns them with their own seeds.
+func (g Grid) Experiments(o runner.Options) ([]runner.Experiment, error) {
+	cells := []runner.Experiment{g.Experiment}
+	cells = cross(cells, g.Sources, func(e *runner.Experiment) *string { return &e.Source })
+	cells = cross(cells, g.Dims, func(e *runner.Experiment) *int { return &e.Dim })
+	cells = cross(cells, g.StepCounts, func(e *runner.Experiment) *int64 { return &e.Steps })
+	cells = cross(cells, g.Etas, func(e *runner.Experiment) *float64 { return &e.Eta })
+	cells = cross(cells, g.FirstFactors, func(e *runner.Experiment) *float64 { return &e.FirstFactor })
+	cells = cross(cells, g.SecondFactors, func(e *runner.Experiment) *float64 { return &e.SecondFactor })
+	if len(cells) > maxCells {
+		return nil, usage.Errorf("the grid has more than %d cells", maxCells)
+	}
+	for i, e := range cells {
+		if err := o.Check(e); err != nil {
+			return nil, fmt.Errorf("%w (in the cell %s, d = %d, T = %d)", err, e.Source, e.Dim, e.Steps)
+		}
+		cells[i], _ = seeded(e, "cell")
+		if slices.Contains(cells[:i], cells[i]) {
+			return nil, usage.Errorf("--source names %s twice", cells[i].Source)
+		}
+	}
+	return cells, nil
+}
+
+func cross[T cmp.Ordered](cells []runner.Experiment, values []T, field func(*runner.Experiment) *T) (product []runner.Experiment) {
+	if len(values) == 0 || len(cells) > maxCells {
+		return cells
+	}
+	for _, e := range cells {
+		for _, *field(&e) = range slices.Sorted(slices.Values(values)) {
+			product = append(product, e)
+		}
+	}
+	return product
+}
+
+// canonical returns the grid that these cells make up, however it was typed.
+func (g Grid) canonical(cells []runner.Experiment) Grid {
+	base := cells[0]
+	base.Seed = g.Seed
+	return Grid{
+		Experiment:    base,
+		Sources:       distinct(cells, func(e runner.Experiment) string { return e.Source }),
+		Dims:          distinct(cells, func(e runner.Experiment) int { return e.Dim }),
+		StepCounts:    distinct(cells, func(e runner.Experiment) int64 { return e.Steps }),
+		Etas:          distinct(cells, func(e runner.Experiment) float64 { return e.Eta }),
+		FirstFactors:  distinct(cells, func(e runner.Experiment) float64 { return e.FirstFactor }),
+		SecondFactors: distinct(cells, func(e runner.Experiment) float64 { return e.SecondFactor }),
+	}
+}
+
+func distinct[T cmp.Ordered](cells []runner.Experiment, field func(runner.Experiment) T) (values []T) {
+	var unset T
+	for _, e := range cells {
+		if field(e) != unset {
+			values = append(values, field(e))
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// A sweepSetting is all that decides what a sweep's folder holds.
+type sweepSetting struct {
+	Grid
+	// Replicas hides the grid's, and is 0 unless the sweep is a share, so that others can grow.
+	Replicas int64  `json:"replicas,omitempty"`
+	Save     string `json:"save"`
+	Records  int    `json:"records"`
+	Shard    string `json:"shard,omitempty"`
+	Missing  []int  `json:"missing_shards,omitempty"`
+}
+
+// A SweepResult is what `icagpu sweep --json` prints.
+type SweepResult struct {
+	Header
+	Setting       Grid   `json:"setting"`
+	Partial       bool   `json:"partial"`
+	Shard         string `json:"shard,omitempty"`
+	MissingShards []int  `json:"missing_shards,omitempty"`
+	Cells         []Cell `json:"cells"`
+	Fits          []Fit  `json:"fits"`
+}
+
+// Sweep runs every cell of the grid. A shard does its share of each cell's replicas.
+func Sweep(ctx context.Context, g Grid, o runner.Options) (*SweepResult, error) {
+	o.Save, o.Records = cmp.Or(o.Save, "summary"), cmp.Or(o.Records, 1)
+	experiments, err := g.Experiments(o)
+	if err != nil {
+		return nil, err
+	}
+	g = g.canonical(experiments)
+	experiments, _ = g.Experiments(o) // in the order that a merge will find
+	setting := sweepSetting{Grid: g, Save: o.Save, Records: o.Records}
+	if o.Shards > 0 {
+		setting.Replicas, setting.Shard = g.Replicas, fmt.Sprintf("%d/%d", o.Shard, o.Shards)
+	}
+	s, err := newSeries(store.Sweep, setting, o)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	s.expect(experiments...)
+	cells, err := s.runCells(ctx, experiments)
+	if err != nil {
+		return nil, err
+	}
+	return s.concludeSweep(setting, cells)
+}
+
+func (s *series) runCells(ctx context.Context, experiments []runner.Experiment) (cells []Cell, err error) {
+	for _, e := range experiments {
+		result, err := s.run(ctx, cellsDir, e)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, newCell(result))
+	}
+	return cells, nil
+}
+
+func (s *series) concludeSweep(setting sweepSetting, cells []Cell) (*SweepResult, error) {
+	r := &SweepResult{
+		Header: s.Header, Setting: setting.Grid, Partial: cells[0].Partial, Shard: setting.Shard, MissingShards: setting.Missing,
+		Cells: cells, Fits: fitAll(cells),
+	}
+	return r, s.save(r, map[string]*table.Table{"cells.csv": cellTable(cells), "fits.csv": fitTable(r.Fits)})
+}
