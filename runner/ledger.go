@@ -43,8 +43,8 @@ func newLedger(p plan, s setting, replicas int64) *ledger {
 }
 
 // attach claims a folder and takes up what it holds. The caller calls close, whatever the error.
-func (l *ledger) attach(ctx context.Context, dir string, overwrite bool) error {
-	job, err := store.NewJob(store.Run, l.setting)
+func (l *ledger) attach(ctx context.Context, dir string, overwrite, mayGrow bool) error {
+	job, err := store.NewSharedJob(store.Run, l.setting, l.setting.share)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (l *ledger) attach(ctx context.Context, dir string, overwrite bool) error {
 	case errors.Is(err, fs.ErrNotExist):
 		err = l.begin()
 	case err == nil:
-		err = l.resume(ctx, saved)
+		err = l.resume(ctx, saved, mayGrow)
 	}
 	if err != nil {
 		return err
@@ -79,10 +79,10 @@ func (l *ledger) begin() error {
 	return l.Save(l.folder.Dir)
 }
 
-func (l *ledger) resume(ctx context.Context, saved *store.Checkpoint) error {
+func (l *ledger) resume(ctx context.Context, saved *store.Checkpoint, mayGrow bool) error {
 	wanted := l.Replicas
-	if wanted < saved.Replicas {
-		return usage.Errorf("--out %s holds a different job (replicas is %d, not %d; it can only be raised): choose another folder, or pass --overwrite",
+	if wanted < saved.Replicas || wanted > saved.Replicas && !mayGrow {
+		return usage.Errorf("--out %s holds a different job (replicas is %d, not %d; run can only raise it): choose another folder, or pass --overwrite",
 			l.folder.Dir, saved.Replicas, wanted)
 	}
 	l.Checkpoint = saved

@@ -2,12 +2,12 @@ package runner
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"gorgonia.org/tensor"
 
 	"github.com/icagpu/icagpu/internal/engine"
+	"github.com/icagpu/icagpu/internal/store"
 	"github.com/icagpu/icagpu/internal/usage"
 )
 
@@ -77,12 +77,9 @@ func (o Options) choice() engine.Choice {
 // A setting is all that decides what a run's folder holds. Its JSON form is part of the format.
 type setting struct {
 	Experiment
-	// Replicas hides the experiment's, and is 0 unless the run is a share, so that others can grow.
-	Replicas int64  `json:"replicas,omitempty"`
-	Save     string `json:"save"`
-	Records  int    `json:"records"`
-	Shard    string `json:"shard,omitempty"`
-	Missing  []int  `json:"missing_shards,omitempty"`
+	Save    string `json:"save"`
+	Records int    `json:"records"`
+	share   store.Share
 }
 
 func prepare(e Experiment, o Options) (plan, setting, error) {
@@ -94,9 +91,7 @@ func prepare(e Experiment, o Options) (plan, setting, error) {
 	if o.Records == 0 && o.Out != "" {
 		s.Records = int(min(max(e.Steps/64, 10), 200)) // measuring a replica costs about three steps
 	}
-	if o.Shards != 0 {
-		s.Replicas, s.Shard = e.Replicas, fmt.Sprintf("%d/%d", o.Shard, o.Shards)
-	}
+	s.share = store.NewShare(e.Replicas, o.Shard, o.Shards)
 	switch {
 	case s.Save != saveAll && s.Save != saveFailures && s.Save != saveSummary:
 		err = usage.Errorf("--save %q is unknown: choose all, failures or summary", o.Save)
@@ -107,7 +102,7 @@ func prepare(e Experiment, o Options) (plan, setting, error) {
 	case o.Shard < 0 || o.Shards < 0 || o.Shard >= max(o.Shards, 1):
 		err = usage.Errorf("--shard %d/%d: shards are numbered from 0 to N-1", o.Shard, o.Shards)
 	case int64(o.Shards) > e.Replicas:
-		err = usage.Errorf("--shard %s: there are more shards than the %d replicas", s.Shard, e.Replicas)
+		err = usage.Errorf("--shard %s: there are more shards than the %d replicas", s.share.Shard, e.Replicas)
 	case o.KeepIterates && o.Out != "":
 		err = usage.Errorf("KeepIterates cannot be combined with Out, whose u.npy holds the iterates")
 	default:

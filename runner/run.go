@@ -33,7 +33,7 @@ func Run(ctx context.Context, e Experiment, o Options) (*Result, error) {
 	defer sim.close()
 	sim.warn(p.sizes.Warning)
 	if o.Out != "" {
-		if err := sim.attach(ctx, o.Out, o.Overwrite); err != nil {
+		if err := sim.attach(ctx, o.Out, o.Overwrite, true); err != nil {
 			return nil, err
 		}
 	}

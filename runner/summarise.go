@@ -29,7 +29,7 @@ func (l *ledger) summarise() *Result {
 	r := &Result{
 		Version: store.Version, FormatVersion: store.FormatVersion, StreamVersion: stream.Version,
 		Setting: p.Experiment, StepSizes: [2]float64{p.sizes.Early, p.sizes.Late},
-		Partial: counts.Replicas < p.Replicas, Shard: l.setting.Shard, MissingShards: l.setting.Missing,
+		Partial: counts.Replicas < p.Replicas, Shard: l.setting.share.Shard, MissingShards: l.setting.share.Missing,
 		Replicas: counts.Replicas, Successes: counts.Successes, Lost: counts.Lost, Tolerance: p.tolerance,
 		Success: l.proportion(counts.Successes), Corollary: p.guarantee(), Error: l.errorSummary(),
 		WarmAtHalf: counts.WarmAtHalf, WarmAtEnd: counts.WarmAtEnd, KeptInitialComponent: counts.Kept,

@@ -54,6 +54,17 @@ func (f flags) require(name string) error {
 	return nil
 }
 
+// expectArguments refuses more or fewer arguments than there are names.
+func expectArguments(args []string, names ...string) error {
+	switch {
+	case len(args) < len(names):
+		return usage.Errorf("%s is missing", names[len(args)])
+	case len(args) > len(names):
+		return usage.Errorf("stray argument %q", args[len(names)])
+	}
+	return nil
+}
+
 // value is a flag that may be given once.
 type value struct {
 	text  string

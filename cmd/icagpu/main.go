@@ -35,6 +35,9 @@ func commands() []command {
 		{"budget", "", "find how many samples reach a given success probability", defineBudget},
 		{"theory", "", "print the paper's step sizes, conditions and predicted error", defineTheory},
 		{"reproduce", "", "make the paper's figures and check its claims", defineReproduce},
+		{"merge", "SHARD...", "join the folders of a run's or a sweep's shards", defineMerge},
+		{"submit", "-- run|sweep FLAGS", "give a job to Slurm, as an array of shards and their merge", defineSubmit},
+		{"status", "DIR", "show how far the job in a folder is", defineStatus},
 		{"verify", "", "check that every back end here gives the known answers", defineVerify},
 		{"devices", "", "list the back ends and GPUs of this machine", defineDevices},
 	}

@@ -60,3 +60,17 @@ func TestRunRefusesBadArguments(t *testing.T) {
 		"run --replicas 3 --shard 0/4 --out x": "more shards", "run --checkpoint-every 30 --out x": "30s",
 	})
 }
+
+func TestOtherCommandsRefuseBadArguments(t *testing.T) {
+	refusals(t, map[string]string{
+		"sweep --dim 5,5": "repeated", "sweep --dim 5,,6": "--dim", "sweep --dim 4,2000": "d = 2000", "sweep --out x --format gif": "--format",
+		"sweep --source gaussian-bernoulli,gaussian-bernoulli:0.5": "twice", "sweep --schedule corollary --steps 1e7,1e4": "T = 10000",
+		"budget --epsilon 0.3": "--epsilon", "budget --at start": "--at", "budget --replicas 10": "too few", "budget --dim 1": "--dim",
+		"theory --dim 1": "--dim", "theory --schedule x": "--schedule", "reproduce": "--out is required", "reproduce --out x --replicas 0": "--replicas",
+		"merge a b": "--out is required", "merge --out x": "SHARD", "merge --out x nowhere": "nowhere holds no results",
+		"status": "DIR is missing", "status a b": "stray", "submit -- run --out x": "--shards", "submit --shards 2 run": "after --",
+		"submit --shards 2 -- run": "--out is required", "submit --shards 2 -- run --out x --dim 1": "--dim",
+		"submit --shards 2 -- run --out x --overwrite": "requeued", "submit --shards 2 -- run --out x --shard 0/2": "--shard",
+		"submit --shards 2 --sbatch time=1 -- run --out x": "--sbatch", "submit --shards 2 --sbatch --array=1 -- run --out x": "--array",
+	})
+}

@@ -12,8 +12,7 @@ func (a Axis) shows(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0)
 
 // configure fits the axis around the values that it can show, with some room if padded.
 func (a Axis) configure(axis *plot.Axis, values []float64, padded bool) {
-	axis.Label.Text, axis.Label.TextStyle.Font.Size, axis.Tick.Label.Font.Size, axis.Padding = a.Label, 11, 9, 0
-	axis.Tick.Marker = a
+	axis.Tick.Marker, axis.Tick.Label.Font.Size, axis.Tick.Length, axis.Padding = a, 9, 5, 0
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, x := range values {
 		if a.shows(x) {
@@ -92,9 +91,10 @@ func tickLabel(x float64) string {
 	}
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 7, 64), "e")
 	power, _ := strconv.Atoi(exponent)
-	raised := strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹").Replace(strconv.Itoa(power))
-	if mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), "."); mantissa == "1" {
-		return "10" + raised
+	mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	if power < 0 { // the font has no raised minus
+		return strings.ReplaceAll(mantissa+"e"+strconv.Itoa(power), "-", "−")
 	}
-	return mantissa + "×10" + raised
+	raised := strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(power))
+	return strings.TrimPrefix(mantissa+"×10"+raised, "1×")
 }

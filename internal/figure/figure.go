@@ -115,9 +115,9 @@ func (f Figure) SavePicture(path, format string) error {
 func newCanvas(format string, width, height vg.Length) vg.CanvasWriterTo {
 	switch format {
 	case "svg":
-		return vgsvg.New(width, height)
+		return outlined{vgsvg.New(width, height)}
 	case "pdf":
-		return vgpdf.New(width, height)
+		return outlined{vgpdf.New(width, height)}
 	}
 	return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(200))}
 }

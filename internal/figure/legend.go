@@ -27,7 +27,7 @@ func newLegend(p Panel, width vg.Length) (l legend) {
 		}
 		if s.Style == Field {
 			low, high := s.valueRange()
-			s.Name += fmt.Sprintf(", from %s (dark) to %s (light)", tickLabel(float64(float32(low))), tickLabel(float64(float32(high))))
+			s.Name += fmt.Sprintf(", from %.3g (dark) to %.3g (light)", low, high)
 		}
 		room := legendSample + textStyle().Width(s.Name) + 2*margin
 		if next.X+room > width && next.X > legendIndent {

@@ -35,7 +35,16 @@ func (p Panel) draw(area draw.Canvas) {
 		axes.X.Tick.Label.Rotation, axes.X.Tick.Label.XAlign, axes.X.Tick.Label.YAlign = math.Pi/5, draw.XRight, draw.YTop
 	}
 	axes.Add(p)
-	axes.Draw(area)
+	// gonum's own axis labels, on a log axis, make it reserve room where they are not.
+	const labelRoom = 16
+	inner := draw.Crop(area, labelRoom, 0, labelRoom, 0)
+	axes.Draw(inner)
+	data := axes.DataCanvas(inner)
+	label := textStyle()
+	label.Font.Size, label.XAlign = 11, draw.XCenter
+	area.FillText(label, vg.Point{X: data.Center().X, Y: area.Min.Y + labelRoom/2}, p.X.Label)
+	label.Rotation = math.Pi / 2
+	area.FillText(label, vg.Point{X: area.Min.X + labelRoom/3, Y: data.Center().Y}, p.Y.Label)
 }
 
 // Plot implements plot.Plotter.

@@ -103,7 +103,7 @@ func (s Schedule) logarithmic(source Source, steps int64, earlyFactor, earlyDivi
 		Late:  lateFactor * Log(t/zeroAt(lateDivisor)) / (kappa * t),
 	}
 	if t < oneFrom {
-		sizes.Warning = fmt.Sprintf("the logarithm of schedule %s is only %.2g, which shrinks the step: it is positive from T = %.0f and reaches 1 at T = %.0f",
+		sizes.Warning = fmt.Sprintf("the logarithm of schedule %s is only %.3g, which shrinks the step: it is positive from T = %.0f and reaches 1 at T = %.0f",
 			s.Name, Log(t/zeroAt(earlyDivisor)), positiveFrom, oneFrom)
 	}
 	return sizes, nil

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -59,7 +61,10 @@ func Claim(dir string, job Job, overwrite bool) (*Folder, error) {
 	if err := CheckWritable(dir); err != nil {
 		return nil, err
 	}
-	if locked, err := f.lock.TryLock(); err != nil {
+	// InUse holds the lock for an instant, which must not turn a job away.
+	patience, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
+	defer cancel()
+	if locked, err := f.lock.TryLockContext(patience, 10*time.Millisecond); err != nil && patience.Err() == nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another icagpu process", dir)

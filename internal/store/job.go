@@ -29,12 +29,17 @@ type Job struct {
 // NewJob takes the setting from a struct's JSON form.
 func NewJob(kind string, setting any) (Job, error) {
 	job := Job{FormatVersion: FormatVersion, StreamVersion: stream.Version, Kind: kind}
+	err := job.include(setting)
+	return job, err
+}
+
+func (j *Job) include(setting any) error {
 	text, err := json.Marshal(setting)
 	if err == nil {
-		err = json.Unmarshal(text, &job.Setting)
+		err = json.Unmarshal(text, &j.Setting)
 	}
-	job.CRC = crc32.ChecksumIEEE(job.compactSetting())
-	return job, err
+	j.CRC = crc32.ChecksumIEEE(j.compactSetting())
+	return err
 }
 
 // ReadJob reads a folder's job. The error matches fs.ErrNotExist if there is none.

@@ -76,7 +76,7 @@ func Budget(ctx context.Context, q Question, o runner.Options) (*BudgetResult, e
 	if err := q.resolve(o); err != nil {
 		return nil, err
 	}
-	s, err := newSeries(store.Budget, q, o)
+	s, err := newSeries(func() (store.Job, error) { return store.NewJob(store.Budget, q) }, o)
 	if err != nil {
 		return nil, err
 	}

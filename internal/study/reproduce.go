@@ -45,7 +45,9 @@ func Reproduce(ctx context.Context, base runner.Experiment, o runner.Options) (*
 		return nil, err
 	}
 	r := &Reproduction{Replicas: base.Replicas, Seed: base.Seed, Confidence: experiments[0].Confidence, Gaps: map[int][]float64{}}
-	s, err := newSeries(store.Reproduce, map[string]any{"seed": r.Seed, "confidence": r.Confidence}, o)
+	s, err := newSeries(func() (store.Job, error) {
+		return store.NewJob(store.Reproduce, map[string]any{"seed": r.Seed, "confidence": r.Confidence})
+	}, o)
 	if err != nil {
 		return nil, err
 	}

@@ -32,12 +32,12 @@ type series struct {
 	done, total float64 // draws, for progress
 }
 
-func newSeries(kind string, setting any, o runner.Options) (*series, error) {
+func newSeries(identify func() (store.Job, error), o runner.Options) (*series, error) {
 	s := &series{options: o, Header: Header{Version: store.Version, FormatVersion: store.FormatVersion, StreamVersion: stream.Version}}
 	if o.Out == "" {
 		return s, nil
 	}
-	job, err := store.NewJob(kind, setting)
+	job, err := identify()
 	if err == nil {
 		s.folder, err = store.Claim(o.Out, job, o.Overwrite)
 	}
@@ -75,12 +75,16 @@ func (s *series) run(ctx context.Context, parent string, e runner.Experiment) (*
 		return nil, err
 	}
 	s.done += draws(e)
+	s.noteWarnings(result)
+	return result, nil
+}
+
+func (s *series) noteWarnings(result *runner.Result) {
 	for _, warning := range result.Warnings {
 		if !slices.Contains(s.Warnings, warning) {
 			s.Warnings = append(s.Warnings, warning)
 		}
 	}
-	return result, nil
 }
 
 func subfolder(parent string, e runner.Experiment) string {

@@ -93,13 +93,12 @@ func distinct[T cmp.Ordered](cells []runner.Experiment, field func(runner.Experi
 // A sweepSetting is all that decides what a sweep's folder holds.
 type sweepSetting struct {
 	Grid
-	// Replicas hides the grid's, and is 0 unless the sweep is a share, so that others can grow.
-	Replicas int64  `json:"replicas,omitempty"`
-	Save     string `json:"save"`
-	Records  int    `json:"records"`
-	Shard    string `json:"shard,omitempty"`
-	Missing  []int  `json:"missing_shards,omitempty"`
+	Save    string `json:"save"`
+	Records int    `json:"records"`
+	share   store.Share
 }
+
+func (s sweepSetting) job() (store.Job, error) { return store.NewSharedJob(store.Sweep, s, s.share) }
 
 // A SweepResult is what `icagpu sweep --json` prints.
 type SweepResult struct {
@@ -121,11 +120,8 @@ func Sweep(ctx context.Context, g Grid, o runner.Options) (*SweepResult, error) 
 	}
 	g = g.canonical(experiments)
 	experiments, _ = g.Experiments(o) // in the order that a merge will find
-	setting := sweepSetting{Grid: g, Save: o.Save, Records: o.Records}
-	if o.Shards > 0 {
-		setting.Replicas, setting.Shard = g.Replicas, fmt.Sprintf("%d/%d", o.Shard, o.Shards)
-	}
-	s, err := newSeries(store.Sweep, setting, o)
+	setting := sweepSetting{g, o.Save, o.Records, store.NewShare(g.Replicas, o.Shard, o.Shards)}
+	s, err := newSeries(setting.job, o)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +147,7 @@ func (s *series) runCells(ctx context.Context, experiments []runner.Experiment) 
 
 func (s *series) concludeSweep(setting sweepSetting, cells []Cell) (*SweepResult, error) {
 	r := &SweepResult{
-		Header: s.Header, Setting: setting.Grid, Partial: cells[0].Partial, Shard: setting.Shard, MissingShards: setting.Missing,
+		Header: s.Header, Setting: setting.Grid, Partial: cells[0].Partial, Shard: setting.share.Shard, MissingShards: setting.share.Missing,
 		Cells: cells, Fits: fitAll(cells),
 	}
 	return r, s.save(r, map[string]*table.Table{"cells.csv": cellTable(cells), "fits.csv": fitTable(r.Fits)})

@@ -1,0 +1,177 @@
+//go:build unix
+
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const slurmConfiguration = `ClusterName=test
+SlurmctldHost=%[1]s(127.0.0.1)
+SlurmctldPort=%[3]d
+SlurmdPort=%[4]d
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket=%[2]s/munge.socket,cred_expire=5
+StateSaveLocation=%[2]s
+SlurmdSpoolDir=%[2]s
+SlurmctldPidFile=%[2]s/slurmctld.pid
+SlurmdPidFile=%[2]s/slurmd.pid
+MailProg=/bin/true
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+NodeName=%[1]s NodeAddr=127.0.0.1 CPUs=2
+PartitionName=all Nodes=ALL Default=YES
+`
+
+func freePort(t *testing.T) int {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+func outputOf(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	out, err := exec.Command(name, args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %q: %v: %s", name, args, err, out)
+	}
+	return string(out)
+}
+
+// startSlurm runs a private cluster of one node, on loopback, until the test ends.
+func startSlurm(t *testing.T) {
+	unavailable := t.Skipf
+	if os.Getenv("ICAGPU_NEED_SLURM") != "" {
+		unavailable = t.Fatalf
+	}
+	for _, program := range []string{"munged", "slurmctld", "slurmd", "sbatch"} {
+		if _, err := exec.LookPath(program); err != nil {
+			unavailable("no Slurm here: %v", err)
+		}
+	}
+	if os.Geteuid() != 0 {
+		unavailable("slurmd needs root")
+	}
+	// The daemons listen on whatever the host's name resolves to.
+	host, _ := os.Hostname()
+	addresses, err := net.LookupIP(host)
+	if err != nil || slices.ContainsFunc(addresses, func(ip net.IP) bool { return !ip.IsLoopback() }) {
+		unavailable("the host's name resolves to %v (%v), not only to loopback", addresses, err)
+	}
+	dir, err := os.MkdirTemp("", "slurm") // short enough for a socket
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	name, _, _ := strings.Cut(host, ".")
+	for file, text := range map[string]string{"munge.key": rand.Text() + rand.Text(), "slurm.conf": fmt.Sprintf(slurmConfiguration, name, dir, freePort(t), freePort(t))} {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("SLURM_CONF", filepath.Join(dir, "slurm.conf"))
+	startDaemon(t, []string{"test", "-S", dir + "/munge.socket"}, "munged", "--foreground", "--force",
+		"--key-file="+dir+"/munge.key", "--socket="+dir+"/munge.socket", "--pid-file="+dir+"/munge.pid", "--seed-file="+dir+"/munge.seed")
+	startDaemon(t, []string{"scontrol", "ping"}, "slurmctld", "-D")
+	startDaemon(t, []string{"sh", "-c", "sinfo | grep -qw idle"}, "slurmd", "-D")
+	t.Cleanup(func() { _ = exec.Command("scancel", "--signal=KILL", "--full", "--partition=all").Run() })
+}
+
+func startDaemon(t *testing.T, ready []string, name string, args ...string) {
+	var log strings.Builder
+	daemon := exec.Command(name, args...)
+	daemon.Stdout, daemon.Stderr, daemon.WaitDelay = &log, &log, time.Second
+	if err := daemon.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = daemon.Process.Signal(syscall.SIGTERM)
+		if _ = daemon.Wait(); t.Failed() {
+			t.Log(log.String())
+		}
+	})
+	for deadline := time.Now().Add(time.Minute); exec.Command(ready[0], ready[1:]...).Run() != nil; time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%s did not start", name)
+		}
+	}
+}
+
+// awkward would break or run something wherever it was not quoted.
+const awkward = `a b'c"d $(touch pwned) ` + "`touch pwned`" + ` %j #;*`
+
+func TestSlurmArrayWithARequeuedTask(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a cluster")
+	}
+	startSlurm(t)
+	t.Chdir(t.TempDir())
+	job := strings.Fields("run --steps 4e6 --replicas 96 --checkpoint-every 100ms --out")
+	submit := []string{"submit", "--shards", "3", "--sbatch", "--comment=" + awkward, "--sbatch", "-t 10", "--"}
+	array := regexp.MustCompile(`as job (\d+)`).FindStringSubmatch(mustSucceed(t, slices.Concat(submit, job, []string{awkward})...))[1]
+	if shown := outputOf(t, "scontrol", "show", "job", array+"_2"); !strings.Contains(shown, "Comment="+awkward) || !strings.Contains(shown, "TimeLimit=00:10:00") {
+		t.Errorf("the options did not arrive: %s", shown)
+	}
+
+	awaitStatus(t, awkward, func(s statusJSON) bool { return s.Shards[0].Fraction > 0 })
+	outputOf(t, "scontrol", "requeue", array+"_0")
+	saved := 0.0
+	awaitStatus(t, awkward, func(s statusJSON) bool {
+		if s.Shards[0].Fraction < saved {
+			t.Fatal("the requeued task began again")
+		}
+		saved = s.Shards[0].Fraction
+		return s.State == "finished"
+	})
+	log, err := os.ReadFile(filepath.Join(awkward, "slurm", "shard-0.log"))
+	if err != nil || !strings.Contains(string(log), "interrupted; the work so far is saved") || !strings.Contains(string(log), ", 1 thread:") {
+		t.Errorf("the task was not interrupted, or took more than its one CPU: %v: %s", err, log)
+	}
+	mustSucceed(t, append(job, "whole")...)
+	if sameFiles(t, awkward, "whole", "replicas.csv", "u.npy"); digest(t, awkward) != digest(t, "whole") {
+		t.Error("the digest differs")
+	}
+	if _, err := os.Stat("pwned"); err == nil {
+		t.Error("a path or an option was run")
+	}
+	if _, stderr, code := icagpu(t, slices.Concat(submit, job, []string{awkward, "--seed=2"})...); code != 2 || !strings.Contains(stderr, "seed is 1, not 2") {
+		t.Errorf("another job in the same folder: %d, %s", code, stderr)
+	}
+}
+
+func TestDryRunScriptFollowsTheGrantAndKeepsPathsAsText(t *testing.T) {
+	t.Chdir(t.TempDir())
+	script := mustSucceed(t, "submit", "--shards=2", "--dry-run", "--", "sweep", "--dim", "3, 4", "--steps=10", "--replicas=4", "--out", awkward)
+	if _, err := os.Stat(awkward); err == nil {
+		t.Error("a dry run made the folder")
+	}
+	t.Setenv("SLURM_ARRAY_TASK_ID", "1")
+	t.Setenv("SLURM_CPUS_ON_NODE", "3")
+	outputOf(t, "sh", "-c", script)
+	if summary := outputOf(t, "cat", filepath.Join(awkward, "shards", "1", "summary.json")); !strings.Contains(summary, "3 threads") || !strings.Contains(summary, `"1/2"`) {
+		t.Error(summary)
+	}
+	t.Setenv("SLURM_JOB_GPUS", "2,3")
+	if trace, _ := exec.Command("sh", "-xc", script).CombinedOutput(); !strings.Contains(string(trace), "--device=all --shard") {
+		t.Errorf("granted GPUs are not taken: %s", trace)
+	}
+}
