@@ -22,7 +22,7 @@ const (
 	CPU  = "cpu"
 )
 
-// AllDevices, alone in Choice.Devices, selects every GPU.
+// AllDevices selects every GPU, when it stands alone in Choice.Devices.
 const AllDevices = -1
 
 const maxThreads = 4096

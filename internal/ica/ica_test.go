@@ -71,7 +71,7 @@ func TestSmallLogarithmsAreRefusedOrWarnedOf(t *testing.T) {
 		} else if message != "" {
 			got = "warned"
 		}
-		if got != want || got != "" && !(strings.Contains(message, "368641") && strings.Contains(message, "1002068")) {
+		if got != want || got != "" && (!strings.Contains(message, "368641") || !strings.Contains(message, "1002068")) {
 			t.Errorf("T = %d: %s (%s), want %s", steps, got, message, want)
 		}
 	}

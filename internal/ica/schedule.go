@@ -31,9 +31,11 @@ const (
 
 // Limits within which the float32 step is tested.
 const (
-	MinDim, MaxDim           = 2, 1024
-	MaxSteps                 = 1_000_000_000_000
-	MinStepSize, MaxStepSize = 1e-12, 1e6
+	MinDim      = 2
+	MaxDim      = 1024
+	MaxSteps    = 1_000_000_000_000
+	MinStepSize = 1e-12
+	MaxStepSize = 1e6
 )
 
 // A Schedule is a named rule for step sizes, with the numbers that some rules take.

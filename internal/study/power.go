@@ -28,7 +28,7 @@ type PowerLaw struct {
 func fitPower(points []point, confidence float64) (PowerLaw, bool) {
 	var xs, ys, weights []float64
 	for _, p := range points {
-		if weight := math.Pow(p.y/p.standardError, 2); p.x > 0 && weight > 0 && !math.IsInf(weight, 0) {
+		if weight := (p.y / p.standardError) * (p.y / p.standardError); p.x > 0 && weight > 0 && !math.IsInf(weight, 0) {
 			xs, ys, weights = append(xs, math.Log(p.x)), append(ys, math.Log(p.y)), append(weights, weight)
 		}
 	}
@@ -45,7 +45,8 @@ func fitPower(points []point, confidence float64) (PowerLaw, bool) {
 	law := PowerLaw{Scale: min(math.Exp(centreY-slope*centreX), math.MaxFloat64), Points: len(xs), PValue: runner.Number(math.NaN())}
 	if freedom := float64(len(xs) - 2); freedom > 0 {
 		for i, weight := range weights {
-			law.ChiSquare += weight * math.Pow(ys[i]-centreY-slope*(xs[i]-centreX), 2)
+			residual := ys[i] - centreY - slope*(xs[i]-centreX)
+			law.ChiSquare += weight * residual * residual
 		}
 		law.PValue = runner.Number(distuv.ChiSquared{K: freedom}.Survival(law.ChiSquare))
 		variance *= max(1, law.ChiSquare/freedom)

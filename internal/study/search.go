@@ -82,15 +82,26 @@ func (s *search) locate(ctx context.Context) (centre float64, found bool) {
 // refine measures the log-odds on both sides of centre. It returns where they cross the target, and
 // the ratio on each side of that at which a test can be expected to be decisive.
 func (s *search) refine(ctx context.Context, centre float64) (crossing, width float64) {
-	const probe, widest = 1.2, 2
-	below, above := s.try(ctx, "search", centre/probe, s.Replicas/4), s.try(ctx, "search", centre*probe, s.Replicas/4)
-	crossing, relativeError, slope := s.interpolate(below, above)
-	if !(slope > 0) {
-		return centre, widest
+	const rounds, widest = 3, 2
+	// The log-odds are curved, so a line is trusted only between probes this near the target.
+	const near = 1.5
+	crossing, width = centre, widest
+	probe := 1.2
+	for range rounds {
+		below, above := s.try(ctx, "search", crossing/probe, s.Replicas/4), s.try(ctx, "search", crossing*probe, s.Replicas/4)
+		estimate, relativeError, slope := s.interpolate(below, above)
+		if !(slope > 0) {
+			break
+		}
+		testError := 1 / (slope * math.Sqrt(float64(s.Replicas)*s.target()*(1-s.target())))
+		margin := float64(StandardErrors(s.Confidence)*testError) + float64(2.3*math.Sqrt(float64(testError*testError)+float64(relativeError*relativeError)))
+		crossing, width = min(max(estimate, crossing/widest), crossing*widest), ica.Exp(min(margin, ica.Log(widest)))
+		if max(ica.Log(crossing/float64(below.Steps)), ica.Log(float64(above.Steps)/crossing))*slope <= near {
+			break
+		}
+		probe = ica.Exp(min(0.6/slope, ica.Log(widest)))
 	}
-	testError := 1 / (slope * math.Sqrt(float64(s.Replicas)*s.target()*(1-s.target())))
-	margin := float64(StandardErrors(s.Confidence)*testError) + float64(2.3*math.Sqrt(float64(testError*testError)+float64(relativeError*relativeError)))
-	return min(max(crossing, centre/widest), centre*widest), ica.Exp(min(margin, ica.Log(widest)))
+	return crossing, width
 }
 
 // interpolate takes the log-odds to be linear in log T through two trials.
