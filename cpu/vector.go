@@ -37,9 +37,10 @@ type vectorGroup struct {
 	state, tile, gates []float32
 	generators         []uint32
 	rowGenerators      []stream.Generator // for a table, which Go gathers
-	tileSteps          int64              // a power of two that divides the fold period
-	drawn              int64              // the step at which the tile ends
-	eta                float32            // here, since a local variable would escape to the heap at each call
+	rowStarts          []int
+	tileSteps          int64   // a power of two that divides the fold period
+	drawn              int64   // the step at which the tile ends
+	eta                float32 // here, since a local variable would escape to the heap at each call
 }
 
 func newVectorGroup(k *kernels, p *ica.Process) *vectorGroup {
@@ -55,7 +56,7 @@ func newVectorGroup(k *kernels, p *ica.Process) *vectorGroup {
 		g.gates = aligned[float32](tileRows * k.lanes)
 	}
 	g.generators = aligned[uint32](2 * stream.Substreams * 4 * k.lanes)
-	g.rowGenerators = make([]stream.Generator, k.lanes)
+	g.rowGenerators, g.rowStarts = make([]stream.Generator, k.lanes), make([]int, k.lanes)
 	return g
 }
 
@@ -142,13 +143,29 @@ func (g *vectorGroup) openBlock(block int64) {
 }
 
 func (g *vectorGroup) gatherRows() {
-	dim, cell := g.process.Dim, 2*g.lanes
+	dim, table, cell := g.process.Dim, g.process.Sampler.Rows, 2*g.lanes
+	count := len(table) / dim
 	for t := range int(g.tileSteps) {
-		rows := g.tile[t/2*dim*cell+t%2*g.lanes:]
 		for lane := range g.lanes {
-			for k, x := range tableRow(&g.process.Sampler, dim, &g.rowGenerators[lane]) {
-				rows[k*cell+lane] = x
-			}
+			g.rowStarts[lane] = dim * stream.Below(g.rowGenerators[lane].Next(), count)
 		}
+		tile := g.tile[t/2*dim*cell+t%2*g.lanes:]
+		for lane := 0; lane < g.lanes; lane += 4 {
+			at := g.rowStarts[lane:][:4]
+			interleave(tile[lane:], cell, table[at[0]:][:dim], table[at[1]:][:dim], table[at[2]:][:dim], table[at[3]:][:dim])
+		}
+	}
+}
+
+// interleave writes four rows into neighbouring lanes of cells that lie stride apart.
+//
+//go:noinline
+func interleave(cells []float32, stride int, a, b, c, d []float32) {
+	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
+	at := 0
+	for k := range a {
+		lanes := cells[at : at+4 : at+4]
+		lanes[0], lanes[1], lanes[2], lanes[3] = a[k], b[k], c[k], d[k]
+		at += stride
 	}
 }

@@ -3,12 +3,15 @@
 package gpu_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/icagpu/icagpu/fit"
 	"github.com/icagpu/icagpu/gpu"
 	"github.com/icagpu/icagpu/internal/engine"
 	"github.com/icagpu/icagpu/internal/verify"
@@ -46,6 +49,23 @@ func TestCUDAEqualsTheCPU(t *testing.T) {
 		}
 		sameAsCPU(t, e, runner.Options{Records: rapid.IntRange(1, 20).Draw(rt, "records")})
 	})
+}
+
+func TestAFitOnCUDAEqualsTheCPUs(t *testing.T) {
+	needGPU(t)
+	random, data := rand.New(rand.NewPCG(1, 2)), mat.NewDense(500, 5, nil)
+	data.Apply(func(int, int, float64) float64 { return random.ExpFloat64() }, data)
+	var results []*fit.Result
+	for _, backend := range []string{engine.CUDA, engine.CPU} {
+		r, err := fit.Run(t.Context(), data, fit.Options{Backend: backend, Steps: 1501, Replicas: 5})
+		if err != nil || (r.Backend == engine.CUDA) != (backend == engine.CUDA) {
+			t.Fatal(r, err)
+		}
+		r.Backend, results = "", append(results, r)
+	}
+	if !reflect.DeepEqual(results[0], results[1]) {
+		t.Errorf("CUDA gives %+v, the CPU %+v", results[0], results[1])
+	}
 }
 
 func sameAsCPU(t *testing.T, e runner.Experiment, o runner.Options) {

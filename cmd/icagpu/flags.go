@@ -124,6 +124,16 @@ func text(s string) (string, error) {
 	return s, nil
 }
 
+// among makes a parser of one of a few words.
+func among(words ...string) func(string) (string, error) {
+	return func(s string) (string, error) {
+		if !slices.Contains(words, s) {
+			return "", errors.New("choose from " + strings.Join(words, ", "))
+		}
+		return s, nil
+	}
+}
+
 // whole reads 1000000, 1_000_000 or 1e6, exactly.
 func whole[T int | int64 | uint64](s string) (T, error) {
 	if !regexp.MustCompile(`^\d+(_\d+)*(\.\d+)?([eE]\+?\d{1,3})?$`).MatchString(s) {

@@ -38,6 +38,8 @@ func commands() []command {
 		{"merge", "SHARD...", "join the folders of a run's or a sweep's shards", defineMerge},
 		{"submit", "-- run|sweep FLAGS", "give a job to Slurm, as an array of shards and their merge", defineSubmit},
 		{"status", "DIR", "show how far the job in a folder is", defineStatus},
+		{"fit", "FILE", "find the independent components of a recording: text, .npy or WAV, or - for a pipe", defineFit},
+		{"apply", "FIT_DIR FILE", "unmix a file with a saved fit, or rebuild it without some components", defineApply},
 		{"verify", "", "check that every back end here gives the known answers", defineVerify},
 		{"devices", "", "list the back ends and GPUs of this machine", defineDevices},
 	}

@@ -68,6 +68,8 @@ func TestOtherCommandsRefuseBadArguments(t *testing.T) {
 		"budget --epsilon 0.3": "--epsilon", "budget --at start": "--at", "budget --replicas 10": "too few", "budget --dim 1": "--dim",
 		"theory --dim 1": "--dim", "theory --schedule x": "--schedule", "reproduce": "--out is required", "reproduce --out x --replicas 0": "--replicas",
 		"merge a b": "--out is required", "merge --out x": "SHARD", "merge --out x nowhere": "nowhere holds no results",
+		"fit": "FILE is missing", "fit a b": "stray", "fit a --eta 1": "need --stream", "fit a --stream --out x --npy": "--npy", "fit a --wav": "--out",
+		"fit a --decimal dot": "point, comma", "fit a --rate 8000": "--wav", "apply a": "FILE is missing", "apply a b --remove 0": "--remove",
 		"status": "DIR is missing", "status a b": "stray", "submit -- run --out x": "--shards", "submit --shards 2 run": "after --",
 		"submit --shards 2 -- run": "--out is required", "submit --shards 2 -- run --out x --dim 1": "--dim",
 		"submit --shards 2 -- run --out x --overwrite": "requeued", "submit --shards 2 -- run --out x --shard 0/2": "--shard",

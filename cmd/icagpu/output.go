@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/icagpu/icagpu/internal/figure"
 	"github.com/icagpu/icagpu/internal/store"
@@ -24,12 +22,7 @@ func (f flags) output(dir *string, overwrite *bool) *output {
 	out := &output{json: f.json(), dir: dir}
 	one(f, dir, "out", "", text, "the `folder` for result files")
 	f.BoolVar(overwrite, "overwrite", false, "replace the results that --out holds")
-	one(f, &out.format, "format", figure.Formats()[0], func(s string) (string, error) {
-		if !slices.Contains(figure.Formats(), s) {
-			return "", errors.New("choose png, svg or pdf")
-		}
-		return s, nil
-	}, "the `kind` of pictures in --out: png, svg or pdf")
+	one(f, &out.format, "format", figure.Formats()[0], among(figure.Formats()...), "the `kind` of pictures in --out: png, svg or pdf")
 	return out
 }
 

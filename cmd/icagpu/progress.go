@@ -70,6 +70,8 @@ func (m *meter) warn(message string) {
 	if !m.warned[message] {
 		m.warned[message] = true
 		m.erase()
-		fmt.Fprintln(os.Stderr, "icagpu: warning:", message)
+		warn(message)
 	}
 }
+
+func warn(message string) { fmt.Fprintln(os.Stderr, "icagpu: warning:", message) }

@@ -91,6 +91,23 @@ func CheckWritable(dir string) error {
 	return nil
 }
 
+// CheckVacant refuses, before the work, a folder that a job which does not resume cannot have after it.
+func CheckVacant(dir, kind string, overwrite bool) error {
+	if err := CheckWritable(dir); err != nil || overwrite {
+		return err
+	}
+	return refuseAny(dir, append(results(kind), JobFile))
+}
+
+func refuseAny(dir string, names []string) error {
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return usage.Errorf("--out %s already holds %s: choose another folder, or pass --overwrite", dir, name)
+		}
+	}
+	return nil
+}
+
 func (f *Folder) adopt(job Job, overwrite bool) error {
 	old, err := ReadJob(f.Dir)
 	switch {
@@ -102,10 +119,8 @@ func (f *Folder) adopt(job Job, overwrite bool) error {
 			}
 		}
 	case errors.Is(err, fs.ErrNotExist):
-		for _, name := range results(job.Kind) {
-			if _, err := os.Lstat(f.Path(name)); err == nil {
-				return usage.Errorf("--out %s already holds %s: choose another folder, or pass --overwrite", f.Dir, name)
-			}
+		if err := refuseAny(f.Dir, results(job.Kind)); err != nil {
+			return err
 		}
 	case err != nil:
 		return err
