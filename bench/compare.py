@@ -1,0 +1,92 @@
+"""Measures icagpu beside NumPy, Numba and JAX, or with --gpu beside JAX and cuRAND."""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from job import BERNOULLI, MIXTURE, Job, errors
+from measure import Peer, cores, measure
+
+JAX = [Peer(f"JAX, {name}", "peer_jax", name) for name in ("threefry2x32", "rbg", "unsafe_rbg")]
+CPU_PEERS = [Peer("NumPy", "peer_numpy"), Peer("Numba", "peer_numba"), *JAX]
+GPU_PEERS = [
+    *JAX,
+    Peer("cuRAND, Philox", "peer_cupy", "curandStatePhilox4_32_10_t"),
+    Peer("cuRAND, XORWOW", "peer_cupy", "curandStateXORWOW_t"),
+]
+LEAST_P = 1e-3
+
+
+def icagpu(binary: str, job: Job, *flags: str) -> float:
+    """Runs the job, and returns its draws a second."""
+    setting = f"run --json --source {job.source} --dim {job.dim} --steps {job.steps} --replicas {job.replicas}"
+    output = subprocess.run([binary, *setting.split(), *flags], check=True, stdout=subprocess.PIPE).stdout
+    return float(json.loads(output)["draws_per_second"])
+
+
+def icagpu_errors(binary: str, job: Job, *flags: str) -> NDArray[np.float64]:
+    with tempfile.TemporaryDirectory() as folder:
+        icagpu(binary, replace(job, replicas=10_000), "--out", folder, *flags)
+        return np.asarray(np.genfromtxt(Path(folder, "replicas.csv"), delimiter=",", names=True)["error"])
+
+
+def same_distribution(a: NDArray[np.float64], b: NDArray[np.float64]) -> float:
+    """The two-sample Kolmogorov–Smirnov p-value, in its large-sample form."""
+    both = np.concatenate([a, b])
+    gap = np.abs(np.searchsorted(np.sort(a), both, "right") / len(a) - np.searchsorted(np.sort(b), both, "right") / len(b)).max()
+    square = float(gap) ** 2 * len(a) * len(b) / len(both)
+    return min(1.0, 2 * math.fsum((-1) ** (k - 1) * math.exp(-2 * k * k * square) for k in range(1, 102)))
+
+
+def compare(binary: str, job: Job, gpu: bool, repeats: int) -> bool:
+    """Prints one table, and reports whether every check passed."""
+    print(f"\n{job.source}, d = {job.dim}, T = {job.steps}, {job.replicas} replicas, on {'a GPU' if gpu else f'{len(cores())} cores'}")
+    print(f"{'program':22}{'draws/s':>10}  same errors as icagpu (KS p)", flush=True)
+    reference, passed, fastest = icagpu_errors(binary, job), True, 0.0
+    for peer in GPU_PEERS if gpu else CPU_PEERS:
+        try:
+            rate, vectors = measure(peer, job, gpu, repeats)
+        except ModuleNotFoundError as absent:
+            print(f"{peer.name:22}not measured: {absent}")
+            continue
+        p = same_distribution(errors(vectors), reference)
+        passed, fastest = passed and p >= LEAST_P, max(fastest, rate)
+        print(f"{peer.name:22}{rate:10.3g}  {p:.2g}{'' if p >= LEAST_P else ', DIFFERENT'}", flush=True)
+
+    wrong = icagpu_errors(binary, job, "--second-factor", "12", "--seed", "2")[: job.replicas]
+    p = same_distribution(wrong, reference)
+    print(f"{'a wrong step size':32}  {p:.2g}{', as it should be' if p < LEAST_P else ', NOT NOTICED'}")
+
+    listed = subprocess.run([binary, "devices"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    # A job this much longer takes icagpu about as long as the peers took.
+    longer = replace(job, steps=20 * job.steps)
+    for backend in ["cuda"] if gpu else [name for name in ("avx512", "avx2", "neon") if f"\n{name} " in "\n" + listed]:
+        rate = statistics.median(icagpu(binary, longer, "--backend", backend) for _ in range(repeats))
+        print(f"{'icagpu, ' + backend:22}{rate:10.3g}" + (f"  {rate / fastest:.1f} times the fastest peer" if fastest else ""), flush=True)
+    return passed and p < LEAST_P
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--icagpu", default="./icagpu", help="the binary")
+    parser.add_argument("--gpu", action="store_true")
+    parser.add_argument("--repeats", type=int, default=3, help="timed runs, of which the median counts")
+    arguments = parser.parse_args()
+    replicas = 10_000 if arguments.gpu else 512 * len(cores())
+    jobs = [Job(BERNOULLI, 20, 20_000, replicas), Job(MIXTURE, 20, 20_000, replicas)]
+    results = [compare(arguments.icagpu, job, arguments.gpu, arguments.repeats) for job in jobs]
+    if not all(results):
+        sys.exit("the check that all compute the same distribution failed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""A compiled JAX loop in float32, with one random bit for each coin."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from job import BERNOULLI, Job, Program, Vectors
+
+
+def prepare(job: Job, generator: str) -> Program:
+    early, late = job.signed_step_sizes
+    coordinates = np.arange(job.dim, dtype=np.uint32)
+
+    @jax.jit
+    def advance(key: jax.Array, start: jax.Array) -> jax.Array:
+        def step(t: jax.Array, v: jax.Array) -> jax.Array:
+            normal_key, coin_key = jax.random.split(jax.random.fold_in(key, t))
+            normal = jax.random.normal(normal_key, v.shape, jnp.float32)
+            words = jax.random.bits(coin_key, (job.dim // 32 + 1, job.replicas), jnp.uint32)
+            coins = ((words[coordinates // 32] >> (coordinates % 32)[:, None]) & 1).astype(jnp.float32)
+            z = 2**0.5 * normal * coins if job.source == BERNOULLI else 0.5**0.5 * (normal + 2 * coins - 1)
+            v = v + jnp.where(t < job.steps // 2, early, late) * (v * z).sum(axis=0) ** 3 * z
+            return v * jax.lax.rsqrt((v * v).sum(axis=0))
+
+        return jnp.asarray(jax.lax.fori_loop(0, job.steps, step, start, unroll=4))
+
+    def run(seed: int) -> Vectors:
+        start = job.starts(np.random.default_rng(seed)).T
+        return np.asarray(advance(jax.random.key(seed, impl=generator), start)).T
+
+    return run
