@@ -37,16 +37,16 @@ label3:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -65,16 +65,16 @@ label3:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -128,16 +128,16 @@ label7:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -156,16 +156,16 @@ label7:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -219,16 +219,16 @@ label11:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -247,16 +247,16 @@ label11:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -310,16 +310,16 @@ label15:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -338,16 +338,16 @@ label15:
 	WORD $0x4EA1850A // add v10, v8, v1
 	WORD $0x4F295448 // shl v8, v2, #9
 	WORD $0x4F29546B // shl v11, v3, #9
-	WORD $0x6E201C84 // eor v4, v4, v0
-	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E221CC6 // eor v6, v6, v2
 	WORD $0x6E231CE7 // eor v7, v7, v3
+	WORD $0x6E201C84 // eor v4, v4, v0
+	WORD $0x6E211CA5 // eor v5, v5, v1
 	WORD $0x6E241C42 // eor v2, v2, v4
 	WORD $0x6E251C63 // eor v3, v3, v5
-	WORD $0x6E261C00 // eor v0, v0, v6
-	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x6E281C84 // eor v4, v4, v8
 	WORD $0x6E2B1CA5 // eor v5, v5, v11
+	WORD $0x6E261C00 // eor v0, v0, v6
+	WORD $0x6E271C21 // eor v1, v1, v7
 	WORD $0x4F2B54DF // shl v31, v6, #11
 	WORD $0x6F2B44DF // sri v31, v6, #21
 	WORD $0x4EBF1FE6 // orr v6, v31, v31
@@ -387,223 +387,337 @@ TEXT ·neonStep(SB), NOSPLIT, $0-48
 	ADD R2, R0, R6
 	MOVD $0, R10
 	MOVD $0, R9
-	CMP R3, R9
-	BHS label2
+	WORD $0x6E201C00 // eor v0, v0, v0
+	WORD $0x6E211C21 // eor v1, v1, v1
+	WORD $0x6E221C42 // eor v2, v2, v2
+	WORD $0x6E231C63 // eor v3, v3, v3
 label1:
-label3:
-	FMOVQ 0(R15), F0
-	FMOVQ 0(R15), F1
-	FMOVQ 0(R15), F2
-	FMOVQ 0(R15), F3
+	WORD $0x6E201C00 // eor v0, v0, v0
+	WORD $0x6E211C21 // eor v1, v1, v1
+	WORD $0x6E221C42 // eor v2, v2, v2
+	WORD $0x6E231C63 // eor v3, v3, v3
+	WORD $0x6E241C84 // eor v4, v4, v4
+	WORD $0x6E251CA5 // eor v5, v5, v5
+	WORD $0x6E261CC6 // eor v6, v6, v6
+	WORD $0x6E271CE7 // eor v7, v7, v7
+	WORD $0x6E281D08 // eor v8, v8, v8
+	WORD $0x6E291D29 // eor v9, v9, v9
+	WORD $0x6E2A1D4A // eor v10, v10, v10
+	WORD $0x6E2B1D6B // eor v11, v11, v11
+	WORD $0x6E2C1D8C // eor v12, v12, v12
+	WORD $0x6E2D1DAD // eor v13, v13, v13
+	WORD $0x6E2E1DCE // eor v14, v14, v14
+	WORD $0x6E2F1DEF // eor v15, v15, v15
 	ADD $0, R0, R7
 	ADD $0, R1, R8
 	CMP R6, R7
-	BHS label6
-label5:
-	FMOVQ 0(R7), F4
-	FMOVQ 32(R7), F5
-	WORD $0x4E25D486 // fadd v6, v4, v5
-	FMOVQ 0(R8), F4
-	WORD $0x4E24CCC0 // fmla v0, v6, v4
-	WORD $0x4E26CCC2 // fmla v2, v6, v6
-	FMOVQ 16(R7), F4
-	FMOVQ 48(R7), F5
-	WORD $0x4E25D486 // fadd v6, v4, v5
-	FMOVQ 16(R8), F4
-	WORD $0x4E24CCC1 // fmla v1, v6, v4
-	WORD $0x4E26CCC3 // fmla v3, v6, v6
-	ADD $256, R7, R7
-	ADD $256, R8, R8
-	CMP R6, R7
-	BLO label5
+	BHS label7
 label6:
-	FMOVQ 0(R15), F4
-	FMOVQ 0(R15), F5
-	FMOVQ 0(R15), F6
-	FMOVQ 0(R15), F7
-	ADD $64, R0, R7
-	ADD $64, R1, R8
+	FMOVQ 32(R7), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 0(R8), F16
+	WORD $0x4E30CE40 // fmla v0, v18, v16
+	WORD $0x4E32CE42 // fmla v2, v18, v18
+	FMOVQ 48(R7), F16
+	FMOVQ 16(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 16(R8), F16
+	WORD $0x4E30CE41 // fmla v1, v18, v16
+	WORD $0x4E32CE43 // fmla v3, v18, v18
+	ADD $64, R7, R7
+	ADD $64, R8, R8
 	CMP R6, R7
-	BHS label8
+	BHS label5
+	FMOVQ 32(R7), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 0(R8), F16
+	WORD $0x4E30CE44 // fmla v4, v18, v16
+	WORD $0x4E32CE46 // fmla v6, v18, v18
+	FMOVQ 48(R7), F16
+	FMOVQ 16(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 16(R8), F16
+	WORD $0x4E30CE45 // fmla v5, v18, v16
+	WORD $0x4E32CE47 // fmla v7, v18, v18
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BHS label5
+	FMOVQ 32(R7), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 0(R8), F16
+	WORD $0x4E30CE48 // fmla v8, v18, v16
+	WORD $0x4E32CE4A // fmla v10, v18, v18
+	FMOVQ 48(R7), F16
+	FMOVQ 16(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 16(R8), F16
+	WORD $0x4E30CE49 // fmla v9, v18, v16
+	WORD $0x4E32CE4B // fmla v11, v18, v18
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BHS label5
+	FMOVQ 32(R7), F16
+	FMOVQ 0(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 0(R8), F16
+	WORD $0x4E30CE4C // fmla v12, v18, v16
+	WORD $0x4E32CE4E // fmla v14, v18, v18
+	FMOVQ 48(R7), F16
+	FMOVQ 16(R7), F17
+	WORD $0x4E31D612 // fadd v18, v16, v17
+	FMOVQ 16(R8), F16
+	WORD $0x4E30CE4D // fmla v13, v18, v16
+	WORD $0x4E32CE4F // fmla v15, v18, v18
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BLO label6
 label7:
-	FMOVQ 0(R7), F8
-	FMOVQ 32(R7), F9
-	WORD $0x4E29D50A // fadd v10, v8, v9
-	FMOVQ 0(R8), F8
-	WORD $0x4E28CD44 // fmla v4, v10, v8
-	WORD $0x4E2ACD46 // fmla v6, v10, v10
-	FMOVQ 16(R7), F8
-	FMOVQ 48(R7), F9
-	WORD $0x4E29D50A // fadd v10, v8, v9
-	FMOVQ 16(R8), F8
-	WORD $0x4E28CD45 // fmla v5, v10, v8
-	WORD $0x4E2ACD47 // fmla v7, v10, v10
-	ADD $256, R7, R7
-	ADD $256, R8, R8
-	CMP R6, R7
-	BLO label7
-label8:
-	WORD $0x4E24D408 // fadd v8, v0, v4
-	WORD $0x4E25D420 // fadd v0, v1, v5
-	WORD $0x4E26D441 // fadd v1, v2, v6
-	WORD $0x4E27D462 // fadd v2, v3, v7
-	FMOVQ 0(R15), F3
+label5:
+	WORD $0x4E24D400 // fadd v0, v0, v4
+	WORD $0x4E25D421 // fadd v1, v1, v5
+	WORD $0x4E26D442 // fadd v2, v2, v6
+	WORD $0x4E27D463 // fadd v3, v3, v7
+	WORD $0x4E2CD504 // fadd v4, v8, v12
+	WORD $0x4E2DD525 // fadd v5, v9, v13
+	WORD $0x4E2ED546 // fadd v6, v10, v14
+	WORD $0x4E2FD567 // fadd v7, v11, v15
+	WORD $0x4E24D400 // fadd v0, v0, v4
+	WORD $0x4E25D421 // fadd v1, v1, v5
+	WORD $0x4E26D442 // fadd v2, v2, v6
+	WORD $0x4E27D463 // fadd v3, v3, v7
+label2:
+	CMP R10, R9
+	BLO label3
 	FMOVQ 0(R15), F4
-	FMOVQ 0(R15), F5
-	FMOVQ 0(R15), F6
-	ADD $128, R0, R7
-	ADD $128, R1, R8
+	WORD $0x4EA48445 // add v5, v2, v4
+	WORD $0x4EA48466 // add v6, v3, v4
+	FMOVQ 16(R15), F4
+	WORD $0x4EA434A7 // cmgt v7, v5, v4
+	WORD $0x4EA434C5 // cmgt v5, v6, v4
+	WORD $0x4EA51CE4 // orr v4, v7, v5
+	WORD $0x6EB0A89F // umaxv v31, v4
+	VMOV V31.S[0], R14
+	CBZW R14, label8
+	FMOVQ 32(R15), F4
+	WORD $0x6EA48446 // sub v6, v2, v4
+	WORD $0x6EA48468 // sub v8, v3, v4
+	WORD $0x4F2804C4 // sshr v4, v6, #24
+	WORD $0x4F280506 // sshr v6, v8, #24
+	FMOVQ 32(R15), F8
+	WORD $0x4F375489 // shl v9, v4, #23
+	WORD $0x4F3754C4 // shl v4, v6, #23
+	WORD $0x6EA98506 // sub v6, v8, v9
+	WORD $0x6EA48509 // sub v9, v8, v4
+	ADD $0, R0, R7
+	ADD $0, R1, R8
 	CMP R6, R7
 	BHS label10
 label9:
-	FMOVQ 0(R7), F7
-	FMOVQ 32(R7), F9
-	WORD $0x4E29D4EA // fadd v10, v7, v9
-	FMOVQ 0(R8), F7
-	WORD $0x4E27CD43 // fmla v3, v10, v7
-	WORD $0x4E2ACD45 // fmla v5, v10, v10
-	FMOVQ 16(R7), F7
-	FMOVQ 48(R7), F9
-	WORD $0x4E29D4EA // fadd v10, v7, v9
-	FMOVQ 16(R8), F7
-	WORD $0x4E27CD44 // fmla v4, v10, v7
-	WORD $0x4E2ACD46 // fmla v6, v10, v10
-	ADD $256, R7, R7
-	ADD $256, R8, R8
+	FMOVQ 0(R7), F4
+	FMOVQ 32(R7), F8
+	WORD $0x4E28D48A // fadd v10, v4, v8
+	WORD $0x4EA4D54B // fsub v11, v10, v4
+	WORD $0x4EABD50C // fsub v12, v8, v11
+	WORD $0x6E26DD8B // fmul v11, v12, v6
+	WORD $0x4EA71CEC // orr v12, v7, v7
+	WORD $0x6E681D6C // bsl v12, v11, v8
+	FMOVQ F12, 32(R7)
+	WORD $0x6E26DD48 // fmul v8, v10, v6
+	WORD $0x4EA71CEA // orr v10, v7, v7
+	WORD $0x6E641D0A // bsl v10, v8, v4
+	FMOVQ F10, 0(R7)
+	FMOVQ 16(R7), F4
+	FMOVQ 48(R7), F8
+	WORD $0x4E28D48A // fadd v10, v4, v8
+	WORD $0x4EA4D54B // fsub v11, v10, v4
+	WORD $0x4EABD50C // fsub v12, v8, v11
+	WORD $0x6E29DD8B // fmul v11, v12, v9
+	WORD $0x4EA51CAC // orr v12, v5, v5
+	WORD $0x6E681D6C // bsl v12, v11, v8
+	FMOVQ F12, 48(R7)
+	WORD $0x6E29DD48 // fmul v8, v10, v9
+	WORD $0x4EA51CAA // orr v10, v5, v5
+	WORD $0x6E641D0A // bsl v10, v8, v4
+	FMOVQ F10, 16(R7)
+	ADD $64, R7, R7
+	ADD $64, R8, R8
 	CMP R6, R7
 	BLO label9
 label10:
-	FMOVQ 0(R15), F7
-	FMOVQ 0(R15), F9
-	FMOVQ 0(R15), F10
-	FMOVQ 0(R15), F11
-	ADD $192, R0, R7
-	ADD $192, R1, R8
-	CMP R6, R7
-	BHS label12
-label11:
-	FMOVQ 0(R7), F12
-	FMOVQ 32(R7), F13
-	WORD $0x4E2DD58E // fadd v14, v12, v13
-	FMOVQ 0(R8), F12
-	WORD $0x4E2CCDC7 // fmla v7, v14, v12
-	WORD $0x4E2ECDCA // fmla v10, v14, v14
-	FMOVQ 16(R7), F12
-	FMOVQ 48(R7), F13
-	WORD $0x4E2DD58E // fadd v14, v12, v13
-	FMOVQ 16(R8), F12
-	WORD $0x4E2CCDC9 // fmla v9, v14, v12
-	WORD $0x4E2ECDCB // fmla v11, v14, v14
-	ADD $256, R7, R7
-	ADD $256, R8, R8
-	CMP R6, R7
-	BLO label11
-label12:
-	WORD $0x4E27D46C // fadd v12, v3, v7
-	WORD $0x4E29D483 // fadd v3, v4, v9
-	WORD $0x4E2AD4A4 // fadd v4, v5, v10
-	WORD $0x4E2BD4C5 // fadd v5, v6, v11
-	WORD $0x4E2CD506 // fadd v6, v8, v12
-	WORD $0x4E23D407 // fadd v7, v0, v3
-	WORD $0x4E24D420 // fadd v0, v1, v4
-	WORD $0x4E25D441 // fadd v1, v2, v5
+	ADD $1, R9, R10
 	CMP R10, R9
-	BLO label4
-	FMOVQ 16(R15), F2
-	WORD $0x4EA28403 // add v3, v0, v2
-	WORD $0x4EA28424 // add v4, v1, v2
-	FMOVQ 32(R15), F2
-	WORD $0x4EA23465 // cmgt v5, v3, v2
-	WORD $0x4EA23483 // cmgt v3, v4, v2
-	WORD $0x4EA31CA2 // orr v2, v5, v3
-	WORD $0x6EB0A85F // umaxv v31, v2
-	VMOV V31.S[0], R14
-	CBZW R14, label13
-	FMOVQ 48(R15), F2
-	WORD $0x6EA28404 // sub v4, v0, v2
-	WORD $0x6EA28428 // sub v8, v1, v2
-	WORD $0x4F280482 // sshr v2, v4, #24
-	WORD $0x4F280504 // sshr v4, v8, #24
-	FMOVQ 48(R15), F8
-	WORD $0x4F375449 // shl v9, v2, #23
-	WORD $0x4F375482 // shl v2, v4, #23
-	WORD $0x6EA98504 // sub v4, v8, v9
-	WORD $0x6EA28509 // sub v9, v8, v2
+	BLO label1
+label8:
+label3:
+	WORD $0x6E20DC04 // fmul v4, v0, v0
+	WORD $0x6E21DC25 // fmul v5, v1, v1
+	WORD $0x6E20DC86 // fmul v6, v4, v0
+	WORD $0x6E21DCA4 // fmul v4, v5, v1
+	ADD $0, R5, R14
+	VLD1R (R14), [V5.S4]
+	WORD $0x6E22FCA7 // fdiv v7, v5, v2
+	WORD $0x6E23FCA8 // fdiv v8, v5, v3
+	WORD $0x6E27DCC5 // fmul v5, v6, v7
+	WORD $0x6E28DC86 // fmul v6, v4, v8
+	ADD $1, R9, R9
+	CMP R3, R9
+	BHS label4
+	WORD $0x6E201C00 // eor v0, v0, v0
+	WORD $0x6E211C21 // eor v1, v1, v1
+	WORD $0x6E221C42 // eor v2, v2, v2
+	WORD $0x6E231C63 // eor v3, v3, v3
+	WORD $0x6E241C84 // eor v4, v4, v4
+	WORD $0x6E271CE7 // eor v7, v7, v7
+	WORD $0x6E281D08 // eor v8, v8, v8
+	WORD $0x6E291D29 // eor v9, v9, v9
+	WORD $0x6E2A1D4A // eor v10, v10, v10
+	WORD $0x6E2B1D6B // eor v11, v11, v11
+	WORD $0x6E2C1D8C // eor v12, v12, v12
+	WORD $0x6E2D1DAD // eor v13, v13, v13
+	WORD $0x6E2E1DCE // eor v14, v14, v14
+	WORD $0x6E2F1DEF // eor v15, v15, v15
+	WORD $0x6E301E10 // eor v16, v16, v16
+	WORD $0x6E311E31 // eor v17, v17, v17
+	ADD $0, R0, R7
+	ADD $0, R1, R8
+	CMP R6, R7
+	BHS label13
+label12:
+	ADD R4, R8, R11
+	FMOVQ 32(R7), F18
+	FMOVQ 0(R8), F19
+	WORD $0x4E33CCB2 // fmla v18, v5, v19
+	FMOVQ F18, 32(R7)
+	FMOVQ 0(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 0(R11), F18
+	WORD $0x4E32CE80 // fmla v0, v20, v18
+	WORD $0x4E34CE82 // fmla v2, v20, v20
+	FMOVQ 48(R7), F18
+	FMOVQ 16(R8), F19
+	WORD $0x4E33CCD2 // fmla v18, v6, v19
+	FMOVQ F18, 48(R7)
+	FMOVQ 16(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 16(R11), F18
+	WORD $0x4E32CE81 // fmla v1, v20, v18
+	WORD $0x4E34CE83 // fmla v3, v20, v20
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BHS label11
+	ADD R4, R8, R11
+	FMOVQ 32(R7), F18
+	FMOVQ 0(R8), F19
+	WORD $0x4E33CCB2 // fmla v18, v5, v19
+	FMOVQ F18, 32(R7)
+	FMOVQ 0(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 0(R11), F18
+	WORD $0x4E32CE84 // fmla v4, v20, v18
+	WORD $0x4E34CE88 // fmla v8, v20, v20
+	FMOVQ 48(R7), F18
+	FMOVQ 16(R8), F19
+	WORD $0x4E33CCD2 // fmla v18, v6, v19
+	FMOVQ F18, 48(R7)
+	FMOVQ 16(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 16(R11), F18
+	WORD $0x4E32CE87 // fmla v7, v20, v18
+	WORD $0x4E34CE89 // fmla v9, v20, v20
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BHS label11
+	ADD R4, R8, R11
+	FMOVQ 32(R7), F18
+	FMOVQ 0(R8), F19
+	WORD $0x4E33CCB2 // fmla v18, v5, v19
+	FMOVQ F18, 32(R7)
+	FMOVQ 0(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 0(R11), F18
+	WORD $0x4E32CE8A // fmla v10, v20, v18
+	WORD $0x4E34CE8C // fmla v12, v20, v20
+	FMOVQ 48(R7), F18
+	FMOVQ 16(R8), F19
+	WORD $0x4E33CCD2 // fmla v18, v6, v19
+	FMOVQ F18, 48(R7)
+	FMOVQ 16(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 16(R11), F18
+	WORD $0x4E32CE8B // fmla v11, v20, v18
+	WORD $0x4E34CE8D // fmla v13, v20, v20
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BHS label11
+	ADD R4, R8, R11
+	FMOVQ 32(R7), F18
+	FMOVQ 0(R8), F19
+	WORD $0x4E33CCB2 // fmla v18, v5, v19
+	FMOVQ F18, 32(R7)
+	FMOVQ 0(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 0(R11), F18
+	WORD $0x4E32CE8E // fmla v14, v20, v18
+	WORD $0x4E34CE90 // fmla v16, v20, v20
+	FMOVQ 48(R7), F18
+	FMOVQ 16(R8), F19
+	WORD $0x4E33CCD2 // fmla v18, v6, v19
+	FMOVQ F18, 48(R7)
+	FMOVQ 16(R7), F19
+	WORD $0x4E33D654 // fadd v20, v18, v19
+	FMOVQ 16(R11), F18
+	WORD $0x4E32CE8F // fmla v15, v20, v18
+	WORD $0x4E34CE91 // fmla v17, v20, v20
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	CMP R6, R7
+	BLO label12
+label13:
+label11:
+	WORD $0x4E24D400 // fadd v0, v0, v4
+	WORD $0x4E27D421 // fadd v1, v1, v7
+	WORD $0x4E28D442 // fadd v2, v2, v8
+	WORD $0x4E29D463 // fadd v3, v3, v9
+	WORD $0x4E2ED544 // fadd v4, v10, v14
+	WORD $0x4E2FD567 // fadd v7, v11, v15
+	WORD $0x4E30D588 // fadd v8, v12, v16
+	WORD $0x4E31D5A9 // fadd v9, v13, v17
+	WORD $0x4E24D400 // fadd v0, v0, v4
+	WORD $0x4E27D421 // fadd v1, v1, v7
+	WORD $0x4E28D442 // fadd v2, v2, v8
+	WORD $0x4E29D463 // fadd v3, v3, v9
+	ADD R4, R1, R1
+	SUB R4, R2, R4
+	CMP R3, R9
+	BLO label2
+label4:
 	ADD $0, R0, R7
 	ADD $0, R1, R8
 	CMP R6, R7
 	BHS label15
 label14:
-	FMOVQ 0(R7), F2
-	FMOVQ 32(R7), F8
-	WORD $0x4E28D44A // fadd v10, v2, v8
-	WORD $0x4EA2D54B // fsub v11, v10, v2
-	WORD $0x4EABD50C // fsub v12, v8, v11
-	WORD $0x6E24DD8B // fmul v11, v12, v4
-	WORD $0x4EA51CAC // orr v12, v5, v5
-	WORD $0x6E681D6C // bsl v12, v11, v8
-	FMOVQ F12, 32(R7)
-	WORD $0x6E24DD48 // fmul v8, v10, v4
-	WORD $0x4EA51CAA // orr v10, v5, v5
-	WORD $0x6E621D0A // bsl v10, v8, v2
-	FMOVQ F10, 0(R7)
-	FMOVQ 16(R7), F2
-	FMOVQ 48(R7), F8
-	WORD $0x4E28D44A // fadd v10, v2, v8
-	WORD $0x4EA2D54B // fsub v11, v10, v2
-	WORD $0x4EABD50C // fsub v12, v8, v11
-	WORD $0x6E29DD8B // fmul v11, v12, v9
-	WORD $0x4EA31C6C // orr v12, v3, v3
-	WORD $0x6E681D6C // bsl v12, v11, v8
-	FMOVQ F12, 48(R7)
-	WORD $0x6E29DD48 // fmul v8, v10, v9
-	WORD $0x4EA31C6A // orr v10, v3, v3
-	WORD $0x6E621D0A // bsl v10, v8, v2
-	FMOVQ F10, 16(R7)
+	FMOVQ 32(R7), F0
+	FMOVQ 0(R8), F1
+	WORD $0x4E21CCA0 // fmla v0, v5, v1
+	FMOVQ F0, 32(R7)
+	FMOVQ 48(R7), F0
+	FMOVQ 16(R8), F1
+	WORD $0x4E21CCC0 // fmla v0, v6, v1
+	FMOVQ F0, 48(R7)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	CMP R6, R7
 	BLO label14
 label15:
-	ADD $1, R9, R10
-	CMP R10, R9
-	BLO label3
-label13:
-label4:
-	WORD $0x6E26DCC2 // fmul v2, v6, v6
-	WORD $0x6E27DCE3 // fmul v3, v7, v7
-	WORD $0x6E26DC44 // fmul v4, v2, v6
-	WORD $0x6E27DC62 // fmul v2, v3, v7
-	ADD $0, R5, R14
-	VLD1R (R14), [V3.S4]
-	WORD $0x6E20FC65 // fdiv v5, v3, v0
-	WORD $0x6E21FC60 // fdiv v0, v3, v1
-	WORD $0x6E25DC81 // fmul v1, v4, v5
-	WORD $0x6E20DC43 // fmul v3, v2, v0
-	ADD $0, R0, R7
-	ADD $0, R1, R8
-	CMP R6, R7
-	BHS label17
-label16:
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F2
-	FMOVQ 32(R7), F4
-	FMOVQ 48(R7), F5
-	WORD $0x4E20CC24 // fmla v4, v1, v0
-	WORD $0x4E22CC65 // fmla v5, v3, v2
-	FMOVQ F4, 32(R7)
-	FMOVQ F5, 48(R7)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	CMP R6, R7
-	BLO label16
-label17:
-	ADD R4, R1, R1
-	SUB R4, R2, R4
-	ADD $1, R9, R9
-	CMP R3, R9
-	BLO label1
-label2:
 	RET
 
 TEXT ·neonFold(SB), NOSPLIT, $0-16
@@ -653,26 +767,26 @@ label1:
 	FMOVQ 16(R0), F1
 	FMOVQ 64(R0), F2
 	FMOVQ 80(R0), F3
-	FMOVQ 64(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 48(R15), F4
+	FMOVQ 64(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 80(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	WORD $0x4E21D882 // scvtf v2, v4
-	WORD $0x4E21D8A3 // scvtf v3, v5
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	WORD $0x4E21D862 // scvtf v2, v3
+	WORD $0x4E21D883 // scvtf v3, v4
 	WORD $0x4E21D804 // scvtf v4, v0
 	WORD $0x4E21D820 // scvtf v0, v1
-	FMOVQ 96(R15), F1
+	FMOVQ 80(R15), F1
 	WORD $0x6EA18445 // sub v5, v2, v1
 	WORD $0x6EA18466 // sub v6, v3, v1
 	WORD $0x6EA18487 // sub v7, v4, v1
 	WORD $0x6EA18408 // sub v8, v0, v1
-	FMOVQ 112(R15), F1
+	FMOVQ 96(R15), F1
 	WORD $0x4E211CA9 // and v9, v5, v1
 	WORD $0x4E211CC5 // and v5, v6, v1
 	WORD $0x4E211CE6 // and v6, v7, v1
@@ -681,8 +795,8 @@ label1:
 	WORD $0x6EA58462 // sub v2, v3, v5
 	WORD $0x6EA68483 // sub v3, v4, v6
 	WORD $0x6EA78404 // sub v4, v0, v7
-	FMOVQ 128(R15), F0
-	FMOVQ 144(R15), F8
+	FMOVQ 112(R15), F0
+	FMOVQ 128(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E20CC2A // fmla v10, v1, v0
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -694,13 +808,13 @@ label1:
 	WORD $0x4E21D8A3 // scvtf v3, v5
 	WORD $0x4E21D8C4 // scvtf v4, v6
 	WORD $0x4E21D8E5 // scvtf v5, v7
-	FMOVQ 160(R15), F6
+	FMOVQ 144(R15), F6
 	WORD $0x6E26DC07 // fmul v7, v0, v6
 	WORD $0x6E26DC60 // fmul v0, v3, v6
 	WORD $0x6E26DC83 // fmul v3, v4, v6
 	WORD $0x6E26DCA4 // fmul v4, v5, v6
-	FMOVQ 176(R15), F5
-	FMOVQ 192(R15), F6
+	FMOVQ 160(R15), F5
+	FMOVQ 176(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACCA9 // fmla v9, v5, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -708,7 +822,7 @@ label1:
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E22CCAC // fmla v12, v5, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 208(R15), F5
+	FMOVQ 192(R15), F5
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E2ACD2D // fmla v13, v9, v10
 	WORD $0x4EA51CA9 // orr v9, v5, v5
@@ -716,7 +830,7 @@ label1:
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E22CD8B // fmla v11, v12, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 224(R15), F6
+	FMOVQ 208(R15), F6
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E2ACDAC // fmla v12, v13, v10
 	WORD $0x4EA61CCD // orr v13, v6, v6
@@ -724,7 +838,7 @@ label1:
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E22CD69 // fmla v9, v11, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 240(R15), F5
+	FMOVQ 224(R15), F5
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E2ACD8B // fmla v11, v12, v10
 	WORD $0x4EA51CAC // orr v12, v5, v5
@@ -732,7 +846,7 @@ label1:
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E22CD2D // fmla v13, v9, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 256(R15), F6
+	FMOVQ 240(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACD69 // fmla v9, v11, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -756,27 +870,27 @@ label1:
 	FMOVQ 48(R0), F1
 	FMOVQ 96(R0), F2
 	FMOVQ 112(R0), F3
-	FMOVQ 272(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 256(R15), F4
+	FMOVQ 32(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 48(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	FMOVQ 288(R15), F2
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	FMOVQ 272(R15), F2
+	WORD $0x4EA2D465 // fsub v5, v3, v2
 	WORD $0x4EA2D483 // fsub v3, v4, v2
-	WORD $0x4EA2D4A4 // fsub v4, v5, v2
-	WORD $0x4EA2D405 // fsub v5, v0, v2
+	WORD $0x4EA2D404 // fsub v4, v0, v2
 	WORD $0x4EA2D420 // fsub v0, v1, v2
-	WORD $0x6E23DC61 // fmul v1, v3, v3
-	WORD $0x6E24DC82 // fmul v2, v4, v4
-	WORD $0x6E25DCA6 // fmul v6, v5, v5
+	WORD $0x6E25DCA1 // fmul v1, v5, v5
+	WORD $0x6E23DC62 // fmul v2, v3, v3
+	WORD $0x6E24DC86 // fmul v6, v4, v4
 	WORD $0x6E20DC07 // fmul v7, v0, v0
-	FMOVQ 304(R15), F8
-	FMOVQ 320(R15), F9
+	FMOVQ 288(R15), F8
+	FMOVQ 304(R15), F9
 	WORD $0x4EA91D2A // orr v10, v9, v9
 	WORD $0x4E21CD0A // fmla v10, v8, v1
 	WORD $0x4EA91D2B // orr v11, v9, v9
@@ -784,7 +898,7 @@ label1:
 	WORD $0x4EA91D2C // orr v12, v9, v9
 	WORD $0x4E26CD0C // fmla v12, v8, v6
 	WORD $0x4E27CD09 // fmla v9, v8, v7
-	FMOVQ 336(R15), F8
+	FMOVQ 320(R15), F8
 	WORD $0x4EA81D0D // orr v13, v8, v8
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA81D0A // orr v10, v8, v8
@@ -792,12 +906,12 @@ label1:
 	WORD $0x4EA81D0B // orr v11, v8, v8
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD28 // fmla v8, v9, v7
-	WORD $0x6E23DDA9 // fmul v9, v13, v3
-	WORD $0x6E24DD43 // fmul v3, v10, v4
-	WORD $0x6E25DD64 // fmul v4, v11, v5
-	WORD $0x6E20DD05 // fmul v5, v8, v0
-	FMOVQ 352(R15), F0
-	FMOVQ 368(R15), F8
+	WORD $0x6E25DDA9 // fmul v9, v13, v5
+	WORD $0x6E23DD45 // fmul v5, v10, v3
+	WORD $0x6E24DD63 // fmul v3, v11, v4
+	WORD $0x6E20DD04 // fmul v4, v8, v0
+	FMOVQ 336(R15), F0
+	FMOVQ 352(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E21CC0A // fmla v10, v0, v1
 	WORD $0x4EA81D0B // orr v11, v8, v8
@@ -805,7 +919,7 @@ label1:
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E26CC0C // fmla v12, v0, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
-	FMOVQ 384(R15), F0
+	FMOVQ 368(R15), F0
 	WORD $0x4EA01C0D // orr v13, v0, v0
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA01C0A // orr v10, v0, v0
@@ -813,7 +927,7 @@ label1:
 	WORD $0x4EA01C0B // orr v11, v0, v0
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD00 // fmla v0, v8, v7
-	FMOVQ 400(R15), F8
+	FMOVQ 384(R15), F8
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E21CDAC // fmla v12, v13, v1
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -822,62 +936,62 @@ label1:
 	WORD $0x4E26CD62 // fmla v2, v11, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
 	WORD $0x4E29D580 // fadd v0, v12, v9
-	WORD $0x4E23D426 // fadd v6, v1, v3
+	WORD $0x4E25D426 // fadd v6, v1, v5
 	WORD $0x4EA9D587 // fsub v7, v12, v9
-	WORD $0x4EA3D429 // fsub v9, v1, v3
+	WORD $0x4EA5D429 // fsub v9, v1, v5
 	FMOVQ 0(R0), F1
-	FMOVQ 16(R0), F3
+	FMOVQ 16(R0), F5
 	FMOVQ 32(R0), F10
 	FMOVQ 48(R0), F11
 	WORD $0x6E20DC2C // fmul v12, v1, v0
-	FMOVQ 416(R15), F0
+	FMOVQ 400(R15), F0
 	WORD $0x4E201D4D // and v13, v10, v0
 	WORD $0x6E2DDD80 // fmul v0, v12, v13
 	FMOVQ F0, 0(R0)
-	WORD $0x6E26DC60 // fmul v0, v3, v6
-	FMOVQ 416(R15), F6
+	WORD $0x6E26DCA0 // fmul v0, v5, v6
+	FMOVQ 400(R15), F6
 	WORD $0x4E261D6C // and v12, v11, v6
 	WORD $0x6E2CDC06 // fmul v6, v0, v12
 	FMOVQ F6, 16(R0)
 	WORD $0x4F225540 // shl v0, v10, #2
 	WORD $0x4F225566 // shl v6, v11, #2
 	WORD $0x6E27DC2A // fmul v10, v1, v7
-	FMOVQ 416(R15), F1
+	FMOVQ 400(R15), F1
 	WORD $0x4E211C07 // and v7, v0, v1
 	WORD $0x6E27DD40 // fmul v0, v10, v7
 	FMOVQ F0, 32(R0)
-	WORD $0x6E29DC60 // fmul v0, v3, v9
-	FMOVQ 416(R15), F1
-	WORD $0x4E211CC3 // and v3, v6, v1
-	WORD $0x6E23DC01 // fmul v1, v0, v3
+	WORD $0x6E29DCA0 // fmul v0, v5, v9
+	FMOVQ 400(R15), F1
+	WORD $0x4E211CC5 // and v5, v6, v1
+	WORD $0x6E25DC01 // fmul v1, v0, v5
 	FMOVQ F1, 48(R0)
-	WORD $0x4E24D440 // fadd v0, v2, v4
-	WORD $0x4E25D501 // fadd v1, v8, v5
-	WORD $0x4EA4D443 // fsub v3, v2, v4
-	WORD $0x4EA5D502 // fsub v2, v8, v5
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
+	WORD $0x4E23D440 // fadd v0, v2, v3
+	WORD $0x4E24D501 // fadd v1, v8, v4
+	WORD $0x4EA3D445 // fsub v5, v2, v3
+	WORD $0x4EA4D502 // fsub v2, v8, v4
+	FMOVQ 64(R0), F3
+	FMOVQ 80(R0), F4
 	FMOVQ 96(R0), F6
 	FMOVQ 112(R0), F7
-	WORD $0x6E20DC88 // fmul v8, v4, v0
-	FMOVQ 416(R15), F0
+	WORD $0x6E20DC68 // fmul v8, v3, v0
+	FMOVQ 400(R15), F0
 	WORD $0x4E201CC9 // and v9, v6, v0
 	WORD $0x6E29DD00 // fmul v0, v8, v9
 	FMOVQ F0, 64(R0)
-	WORD $0x6E21DCA0 // fmul v0, v5, v1
-	FMOVQ 416(R15), F1
+	WORD $0x6E21DC80 // fmul v0, v4, v1
+	FMOVQ 400(R15), F1
 	WORD $0x4E211CE8 // and v8, v7, v1
 	WORD $0x6E28DC01 // fmul v1, v0, v8
 	FMOVQ F1, 80(R0)
 	WORD $0x4F2254C0 // shl v0, v6, #2
 	WORD $0x4F2254E1 // shl v1, v7, #2
-	WORD $0x6E23DC86 // fmul v6, v4, v3
-	FMOVQ 416(R15), F3
-	WORD $0x4E231C04 // and v4, v0, v3
-	WORD $0x6E24DCC0 // fmul v0, v6, v4
+	WORD $0x6E25DC66 // fmul v6, v3, v5
+	FMOVQ 400(R15), F3
+	WORD $0x4E231C05 // and v5, v0, v3
+	WORD $0x6E25DCC0 // fmul v0, v6, v5
 	FMOVQ F0, 96(R0)
-	WORD $0x6E22DCA0 // fmul v0, v5, v2
-	FMOVQ 416(R15), F2
+	WORD $0x6E22DC80 // fmul v0, v4, v2
+	FMOVQ 400(R15), F2
 	WORD $0x4E221C23 // and v3, v1, v2
 	WORD $0x6E23DC01 // fmul v1, v0, v3
 	FMOVQ F1, 112(R0)
@@ -903,26 +1017,26 @@ label1:
 	FMOVQ 16(R0), F1
 	FMOVQ 64(R0), F2
 	FMOVQ 80(R0), F3
-	FMOVQ 64(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 48(R15), F4
+	FMOVQ 64(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 80(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	WORD $0x4E21D882 // scvtf v2, v4
-	WORD $0x4E21D8A3 // scvtf v3, v5
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	WORD $0x4E21D862 // scvtf v2, v3
+	WORD $0x4E21D883 // scvtf v3, v4
 	WORD $0x4E21D804 // scvtf v4, v0
 	WORD $0x4E21D820 // scvtf v0, v1
-	FMOVQ 96(R15), F1
+	FMOVQ 80(R15), F1
 	WORD $0x6EA18445 // sub v5, v2, v1
 	WORD $0x6EA18466 // sub v6, v3, v1
 	WORD $0x6EA18487 // sub v7, v4, v1
 	WORD $0x6EA18408 // sub v8, v0, v1
-	FMOVQ 112(R15), F1
+	FMOVQ 96(R15), F1
 	WORD $0x4E211CA9 // and v9, v5, v1
 	WORD $0x4E211CC5 // and v5, v6, v1
 	WORD $0x4E211CE6 // and v6, v7, v1
@@ -931,8 +1045,8 @@ label1:
 	WORD $0x6EA58462 // sub v2, v3, v5
 	WORD $0x6EA68483 // sub v3, v4, v6
 	WORD $0x6EA78404 // sub v4, v0, v7
-	FMOVQ 128(R15), F0
-	FMOVQ 144(R15), F8
+	FMOVQ 112(R15), F0
+	FMOVQ 128(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E20CC2A // fmla v10, v1, v0
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -944,13 +1058,13 @@ label1:
 	WORD $0x4E21D8A3 // scvtf v3, v5
 	WORD $0x4E21D8C4 // scvtf v4, v6
 	WORD $0x4E21D8E5 // scvtf v5, v7
-	FMOVQ 160(R15), F6
+	FMOVQ 144(R15), F6
 	WORD $0x6E26DC07 // fmul v7, v0, v6
 	WORD $0x6E26DC60 // fmul v0, v3, v6
 	WORD $0x6E26DC83 // fmul v3, v4, v6
 	WORD $0x6E26DCA4 // fmul v4, v5, v6
-	FMOVQ 176(R15), F5
-	FMOVQ 192(R15), F6
+	FMOVQ 160(R15), F5
+	FMOVQ 176(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACCA9 // fmla v9, v5, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -958,7 +1072,7 @@ label1:
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E22CCAC // fmla v12, v5, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 208(R15), F5
+	FMOVQ 192(R15), F5
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E2ACD2D // fmla v13, v9, v10
 	WORD $0x4EA51CA9 // orr v9, v5, v5
@@ -966,7 +1080,7 @@ label1:
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E22CD8B // fmla v11, v12, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 224(R15), F6
+	FMOVQ 208(R15), F6
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E2ACDAC // fmla v12, v13, v10
 	WORD $0x4EA61CCD // orr v13, v6, v6
@@ -974,7 +1088,7 @@ label1:
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E22CD69 // fmla v9, v11, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 240(R15), F5
+	FMOVQ 224(R15), F5
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E2ACD8B // fmla v11, v12, v10
 	WORD $0x4EA51CAC // orr v12, v5, v5
@@ -982,7 +1096,7 @@ label1:
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E22CD2D // fmla v13, v9, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 256(R15), F6
+	FMOVQ 240(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACD69 // fmla v9, v11, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1012,27 +1126,27 @@ label1:
 	FMOVQ 48(R0), F1
 	FMOVQ 96(R0), F2
 	FMOVQ 112(R0), F3
-	FMOVQ 272(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 256(R15), F4
+	FMOVQ 32(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 48(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	FMOVQ 288(R15), F2
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	FMOVQ 272(R15), F2
+	WORD $0x4EA2D465 // fsub v5, v3, v2
 	WORD $0x4EA2D483 // fsub v3, v4, v2
-	WORD $0x4EA2D4A4 // fsub v4, v5, v2
-	WORD $0x4EA2D405 // fsub v5, v0, v2
+	WORD $0x4EA2D404 // fsub v4, v0, v2
 	WORD $0x4EA2D420 // fsub v0, v1, v2
-	WORD $0x6E23DC61 // fmul v1, v3, v3
-	WORD $0x6E24DC82 // fmul v2, v4, v4
-	WORD $0x6E25DCA6 // fmul v6, v5, v5
+	WORD $0x6E25DCA1 // fmul v1, v5, v5
+	WORD $0x6E23DC62 // fmul v2, v3, v3
+	WORD $0x6E24DC86 // fmul v6, v4, v4
 	WORD $0x6E20DC07 // fmul v7, v0, v0
-	FMOVQ 304(R15), F8
-	FMOVQ 320(R15), F9
+	FMOVQ 288(R15), F8
+	FMOVQ 304(R15), F9
 	WORD $0x4EA91D2A // orr v10, v9, v9
 	WORD $0x4E21CD0A // fmla v10, v8, v1
 	WORD $0x4EA91D2B // orr v11, v9, v9
@@ -1040,7 +1154,7 @@ label1:
 	WORD $0x4EA91D2C // orr v12, v9, v9
 	WORD $0x4E26CD0C // fmla v12, v8, v6
 	WORD $0x4E27CD09 // fmla v9, v8, v7
-	FMOVQ 336(R15), F8
+	FMOVQ 320(R15), F8
 	WORD $0x4EA81D0D // orr v13, v8, v8
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA81D0A // orr v10, v8, v8
@@ -1048,12 +1162,12 @@ label1:
 	WORD $0x4EA81D0B // orr v11, v8, v8
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD28 // fmla v8, v9, v7
-	WORD $0x6E23DDA9 // fmul v9, v13, v3
-	WORD $0x6E24DD43 // fmul v3, v10, v4
-	WORD $0x6E25DD64 // fmul v4, v11, v5
-	WORD $0x6E20DD05 // fmul v5, v8, v0
-	FMOVQ 352(R15), F0
-	FMOVQ 368(R15), F8
+	WORD $0x6E25DDA9 // fmul v9, v13, v5
+	WORD $0x6E23DD45 // fmul v5, v10, v3
+	WORD $0x6E24DD63 // fmul v3, v11, v4
+	WORD $0x6E20DD04 // fmul v4, v8, v0
+	FMOVQ 336(R15), F0
+	FMOVQ 352(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E21CC0A // fmla v10, v0, v1
 	WORD $0x4EA81D0B // orr v11, v8, v8
@@ -1061,7 +1175,7 @@ label1:
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E26CC0C // fmla v12, v0, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
-	FMOVQ 384(R15), F0
+	FMOVQ 368(R15), F0
 	WORD $0x4EA01C0D // orr v13, v0, v0
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA01C0A // orr v10, v0, v0
@@ -1069,7 +1183,7 @@ label1:
 	WORD $0x4EA01C0B // orr v11, v0, v0
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD00 // fmla v0, v8, v7
-	FMOVQ 400(R15), F8
+	FMOVQ 384(R15), F8
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E21CDAC // fmla v12, v13, v1
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -1078,27 +1192,27 @@ label1:
 	WORD $0x4E26CD62 // fmla v2, v11, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
 	WORD $0x4E29D580 // fadd v0, v12, v9
-	WORD $0x4E23D426 // fadd v6, v1, v3
+	WORD $0x4E25D426 // fadd v6, v1, v5
 	WORD $0x4EA9D587 // fsub v7, v12, v9
-	WORD $0x4EA3D429 // fsub v9, v1, v3
+	WORD $0x4EA5D429 // fsub v9, v1, v5
 	FMOVQ 0(R0), F1
-	FMOVQ 16(R0), F3
+	FMOVQ 16(R0), F5
 	FMOVQ 32(R0), F10
 	FMOVQ 48(R0), F11
 	WORD $0x6E20DC2C // fmul v12, v1, v0
-	FMOVQ 432(R15), F0
+	FMOVQ 416(R15), F0
 	WORD $0x4E201D4D // and v13, v10, v0
-	WORD $0x6E2D1D80 // eor v0, v12, v13
+	WORD $0x6E2C1DA0 // eor v0, v13, v12
 	ADD $8, R3, R14
 	VLD1R (R14), [V12.S4]
 	FMOVQ 0(R1), F13
 	WORD $0x4EAD358E // cmgt v14, v12, v13
 	WORD $0x4E2E1C0C // and v12, v0, v14
 	FMOVQ F12, 0(R0)
-	WORD $0x6E26DC60 // fmul v0, v3, v6
-	FMOVQ 432(R15), F6
+	WORD $0x6E26DCA0 // fmul v0, v5, v6
+	FMOVQ 416(R15), F6
 	WORD $0x4E261D6C // and v12, v11, v6
-	WORD $0x6E2C1C06 // eor v6, v0, v12
+	WORD $0x6E201D86 // eor v6, v12, v0
 	ADD $8, R3, R14
 	VLD1R (R14), [V0.S4]
 	FMOVQ 16(R1), F12
@@ -1108,47 +1222,47 @@ label1:
 	WORD $0x4F225540 // shl v0, v10, #2
 	WORD $0x4F225566 // shl v6, v11, #2
 	WORD $0x6E27DC2A // fmul v10, v1, v7
-	FMOVQ 432(R15), F1
+	FMOVQ 416(R15), F1
 	WORD $0x4E211C07 // and v7, v0, v1
-	WORD $0x6E271D40 // eor v0, v10, v7
+	WORD $0x6E2A1CE0 // eor v0, v7, v10
 	ADD $8, R3, R14
 	VLD1R (R14), [V1.S4]
 	FMOVQ 32(R1), F7
 	WORD $0x4EA7342A // cmgt v10, v1, v7
 	WORD $0x4E2A1C01 // and v1, v0, v10
 	FMOVQ F1, 32(R0)
-	WORD $0x6E29DC60 // fmul v0, v3, v9
-	FMOVQ 432(R15), F1
-	WORD $0x4E211CC3 // and v3, v6, v1
-	WORD $0x6E231C01 // eor v1, v0, v3
+	WORD $0x6E29DCA0 // fmul v0, v5, v9
+	FMOVQ 416(R15), F1
+	WORD $0x4E211CC5 // and v5, v6, v1
+	WORD $0x6E201CA1 // eor v1, v5, v0
 	ADD $8, R3, R14
 	VLD1R (R14), [V0.S4]
-	FMOVQ 48(R1), F3
-	WORD $0x4EA33406 // cmgt v6, v0, v3
+	FMOVQ 48(R1), F5
+	WORD $0x4EA53406 // cmgt v6, v0, v5
 	WORD $0x4E261C20 // and v0, v1, v6
 	FMOVQ F0, 48(R0)
-	WORD $0x4E24D440 // fadd v0, v2, v4
-	WORD $0x4E25D501 // fadd v1, v8, v5
-	WORD $0x4EA4D443 // fsub v3, v2, v4
-	WORD $0x4EA5D502 // fsub v2, v8, v5
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
+	WORD $0x4E23D440 // fadd v0, v2, v3
+	WORD $0x4E24D501 // fadd v1, v8, v4
+	WORD $0x4EA3D445 // fsub v5, v2, v3
+	WORD $0x4EA4D502 // fsub v2, v8, v4
+	FMOVQ 64(R0), F3
+	FMOVQ 80(R0), F4
 	FMOVQ 96(R0), F6
 	FMOVQ 112(R0), F7
-	WORD $0x6E20DC88 // fmul v8, v4, v0
-	FMOVQ 432(R15), F0
+	WORD $0x6E20DC68 // fmul v8, v3, v0
+	FMOVQ 416(R15), F0
 	WORD $0x4E201CC9 // and v9, v6, v0
-	WORD $0x6E291D00 // eor v0, v8, v9
+	WORD $0x6E281D20 // eor v0, v9, v8
 	ADD $8, R3, R14
 	VLD1R (R14), [V8.S4]
 	FMOVQ 64(R1), F9
 	WORD $0x4EA9350A // cmgt v10, v8, v9
 	WORD $0x4E2A1C08 // and v8, v0, v10
 	FMOVQ F8, 64(R0)
-	WORD $0x6E21DCA0 // fmul v0, v5, v1
-	FMOVQ 432(R15), F1
+	WORD $0x6E21DC80 // fmul v0, v4, v1
+	FMOVQ 416(R15), F1
 	WORD $0x4E211CE8 // and v8, v7, v1
-	WORD $0x6E281C01 // eor v1, v0, v8
+	WORD $0x6E201D01 // eor v1, v8, v0
 	ADD $8, R3, R14
 	VLD1R (R14), [V0.S4]
 	FMOVQ 80(R1), F8
@@ -1157,20 +1271,20 @@ label1:
 	FMOVQ F0, 80(R0)
 	WORD $0x4F2254C0 // shl v0, v6, #2
 	WORD $0x4F2254E1 // shl v1, v7, #2
-	WORD $0x6E23DC86 // fmul v6, v4, v3
-	FMOVQ 432(R15), F3
-	WORD $0x4E231C04 // and v4, v0, v3
-	WORD $0x6E241CC0 // eor v0, v6, v4
+	WORD $0x6E25DC66 // fmul v6, v3, v5
+	FMOVQ 416(R15), F3
+	WORD $0x4E231C05 // and v5, v0, v3
+	WORD $0x6E261CA0 // eor v0, v5, v6
 	ADD $8, R3, R14
 	VLD1R (R14), [V3.S4]
-	FMOVQ 96(R1), F4
-	WORD $0x4EA43466 // cmgt v6, v3, v4
+	FMOVQ 96(R1), F5
+	WORD $0x4EA53466 // cmgt v6, v3, v5
 	WORD $0x4E261C03 // and v3, v0, v6
 	FMOVQ F3, 96(R0)
-	WORD $0x6E22DCA0 // fmul v0, v5, v2
-	FMOVQ 432(R15), F2
+	WORD $0x6E22DC80 // fmul v0, v4, v2
+	FMOVQ 416(R15), F2
 	WORD $0x4E221C23 // and v3, v1, v2
-	WORD $0x6E231C01 // eor v1, v0, v3
+	WORD $0x6E201C61 // eor v1, v3, v0
 	ADD $8, R3, R14
 	VLD1R (R14), [V0.S4]
 	FMOVQ 112(R1), F2
@@ -1199,26 +1313,26 @@ label1:
 	FMOVQ 16(R0), F1
 	FMOVQ 64(R0), F2
 	FMOVQ 80(R0), F3
-	FMOVQ 64(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 48(R15), F4
+	FMOVQ 64(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 80(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	WORD $0x4E21D882 // scvtf v2, v4
-	WORD $0x4E21D8A3 // scvtf v3, v5
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	WORD $0x4E21D862 // scvtf v2, v3
+	WORD $0x4E21D883 // scvtf v3, v4
 	WORD $0x4E21D804 // scvtf v4, v0
 	WORD $0x4E21D820 // scvtf v0, v1
-	FMOVQ 96(R15), F1
+	FMOVQ 80(R15), F1
 	WORD $0x6EA18445 // sub v5, v2, v1
 	WORD $0x6EA18466 // sub v6, v3, v1
 	WORD $0x6EA18487 // sub v7, v4, v1
 	WORD $0x6EA18408 // sub v8, v0, v1
-	FMOVQ 112(R15), F1
+	FMOVQ 96(R15), F1
 	WORD $0x4E211CA9 // and v9, v5, v1
 	WORD $0x4E211CC5 // and v5, v6, v1
 	WORD $0x4E211CE6 // and v6, v7, v1
@@ -1227,8 +1341,8 @@ label1:
 	WORD $0x6EA58462 // sub v2, v3, v5
 	WORD $0x6EA68483 // sub v3, v4, v6
 	WORD $0x6EA78404 // sub v4, v0, v7
-	FMOVQ 128(R15), F0
-	FMOVQ 144(R15), F8
+	FMOVQ 112(R15), F0
+	FMOVQ 128(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E20CC2A // fmla v10, v1, v0
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -1240,13 +1354,13 @@ label1:
 	WORD $0x4E21D8A3 // scvtf v3, v5
 	WORD $0x4E21D8C4 // scvtf v4, v6
 	WORD $0x4E21D8E5 // scvtf v5, v7
-	FMOVQ 160(R15), F6
+	FMOVQ 144(R15), F6
 	WORD $0x6E26DC07 // fmul v7, v0, v6
 	WORD $0x6E26DC60 // fmul v0, v3, v6
 	WORD $0x6E26DC83 // fmul v3, v4, v6
 	WORD $0x6E26DCA4 // fmul v4, v5, v6
-	FMOVQ 176(R15), F5
-	FMOVQ 192(R15), F6
+	FMOVQ 160(R15), F5
+	FMOVQ 176(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACCA9 // fmla v9, v5, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1254,7 +1368,7 @@ label1:
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E22CCAC // fmla v12, v5, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 208(R15), F5
+	FMOVQ 192(R15), F5
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E2ACD2D // fmla v13, v9, v10
 	WORD $0x4EA51CA9 // orr v9, v5, v5
@@ -1262,7 +1376,7 @@ label1:
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E22CD8B // fmla v11, v12, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 224(R15), F6
+	FMOVQ 208(R15), F6
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E2ACDAC // fmla v12, v13, v10
 	WORD $0x4EA61CCD // orr v13, v6, v6
@@ -1270,7 +1384,7 @@ label1:
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E22CD69 // fmla v9, v11, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 240(R15), F5
+	FMOVQ 224(R15), F5
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E2ACD8B // fmla v11, v12, v10
 	WORD $0x4EA51CAC // orr v12, v5, v5
@@ -1278,7 +1392,7 @@ label1:
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E22CD2D // fmla v13, v9, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 256(R15), F6
+	FMOVQ 240(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACD69 // fmla v9, v11, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1308,27 +1422,27 @@ label1:
 	FMOVQ 48(R0), F1
 	FMOVQ 96(R0), F2
 	FMOVQ 112(R0), F3
-	FMOVQ 272(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 256(R15), F4
+	FMOVQ 32(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 48(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	FMOVQ 288(R15), F2
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	FMOVQ 272(R15), F2
+	WORD $0x4EA2D465 // fsub v5, v3, v2
 	WORD $0x4EA2D483 // fsub v3, v4, v2
-	WORD $0x4EA2D4A4 // fsub v4, v5, v2
-	WORD $0x4EA2D405 // fsub v5, v0, v2
+	WORD $0x4EA2D404 // fsub v4, v0, v2
 	WORD $0x4EA2D420 // fsub v0, v1, v2
-	WORD $0x6E23DC61 // fmul v1, v3, v3
-	WORD $0x6E24DC82 // fmul v2, v4, v4
-	WORD $0x6E25DCA6 // fmul v6, v5, v5
+	WORD $0x6E25DCA1 // fmul v1, v5, v5
+	WORD $0x6E23DC62 // fmul v2, v3, v3
+	WORD $0x6E24DC86 // fmul v6, v4, v4
 	WORD $0x6E20DC07 // fmul v7, v0, v0
-	FMOVQ 304(R15), F8
-	FMOVQ 320(R15), F9
+	FMOVQ 288(R15), F8
+	FMOVQ 304(R15), F9
 	WORD $0x4EA91D2A // orr v10, v9, v9
 	WORD $0x4E21CD0A // fmla v10, v8, v1
 	WORD $0x4EA91D2B // orr v11, v9, v9
@@ -1336,7 +1450,7 @@ label1:
 	WORD $0x4EA91D2C // orr v12, v9, v9
 	WORD $0x4E26CD0C // fmla v12, v8, v6
 	WORD $0x4E27CD09 // fmla v9, v8, v7
-	FMOVQ 336(R15), F8
+	FMOVQ 320(R15), F8
 	WORD $0x4EA81D0D // orr v13, v8, v8
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA81D0A // orr v10, v8, v8
@@ -1344,12 +1458,12 @@ label1:
 	WORD $0x4EA81D0B // orr v11, v8, v8
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD28 // fmla v8, v9, v7
-	WORD $0x6E23DDA9 // fmul v9, v13, v3
-	WORD $0x6E24DD43 // fmul v3, v10, v4
-	WORD $0x6E25DD64 // fmul v4, v11, v5
-	WORD $0x6E20DD05 // fmul v5, v8, v0
-	FMOVQ 352(R15), F0
-	FMOVQ 368(R15), F8
+	WORD $0x6E25DDA9 // fmul v9, v13, v5
+	WORD $0x6E23DD45 // fmul v5, v10, v3
+	WORD $0x6E24DD63 // fmul v3, v11, v4
+	WORD $0x6E20DD04 // fmul v4, v8, v0
+	FMOVQ 336(R15), F0
+	FMOVQ 352(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E21CC0A // fmla v10, v0, v1
 	WORD $0x4EA81D0B // orr v11, v8, v8
@@ -1357,7 +1471,7 @@ label1:
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E26CC0C // fmla v12, v0, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
-	FMOVQ 384(R15), F0
+	FMOVQ 368(R15), F0
 	WORD $0x4EA01C0D // orr v13, v0, v0
 	WORD $0x4E21CD4D // fmla v13, v10, v1
 	WORD $0x4EA01C0A // orr v10, v0, v0
@@ -1365,7 +1479,7 @@ label1:
 	WORD $0x4EA01C0B // orr v11, v0, v0
 	WORD $0x4E26CD8B // fmla v11, v12, v6
 	WORD $0x4E27CD00 // fmla v0, v8, v7
-	FMOVQ 400(R15), F8
+	FMOVQ 384(R15), F8
 	WORD $0x4EA81D0C // orr v12, v8, v8
 	WORD $0x4E21CDAC // fmla v12, v13, v1
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -1374,112 +1488,112 @@ label1:
 	WORD $0x4E26CD62 // fmla v2, v11, v6
 	WORD $0x4E27CC08 // fmla v8, v0, v7
 	WORD $0x4E29D580 // fadd v0, v12, v9
-	WORD $0x4E23D426 // fadd v6, v1, v3
+	WORD $0x4E25D426 // fadd v6, v1, v5
 	WORD $0x4EA9D587 // fsub v7, v12, v9
-	WORD $0x4EA3D429 // fsub v9, v1, v3
+	WORD $0x4EA5D429 // fsub v9, v1, v5
 	FMOVQ 0(R0), F1
-	FMOVQ 16(R0), F3
+	FMOVQ 16(R0), F5
 	FMOVQ 32(R0), F10
 	FMOVQ 48(R0), F11
 	WORD $0x4EAA854C // add v12, v10, v10
-	FMOVQ 432(R15), F13
+	FMOVQ 416(R15), F13
 	WORD $0x4E2D1D8E // and v14, v12, v13
 	ADD $4, R3, R14
 	VLD1R (R14), [V12.S4]
 	WORD $0x6E2C1DCD // eor v13, v14, v12
 	WORD $0x4E20CC2D // fmla v13, v1, v0
-	FMOVQ 432(R15), F0
+	FMOVQ 416(R15), F0
 	WORD $0x4E201D4C // and v12, v10, v0
-	WORD $0x6E2C1DA0 // eor v0, v13, v12
+	WORD $0x6E2D1D80 // eor v0, v12, v13
 	FMOVQ F0, 0(R0)
 	WORD $0x4EAB8560 // add v0, v11, v11
-	FMOVQ 432(R15), F12
+	FMOVQ 416(R15), F12
 	WORD $0x4E2C1C0D // and v13, v0, v12
 	ADD $4, R3, R14
 	VLD1R (R14), [V0.S4]
 	WORD $0x6E201DAC // eor v12, v13, v0
-	WORD $0x4E26CC6C // fmla v12, v3, v6
-	FMOVQ 432(R15), F0
+	WORD $0x4E26CCAC // fmla v12, v5, v6
+	FMOVQ 416(R15), F0
 	WORD $0x4E201D66 // and v6, v11, v0
-	WORD $0x6E261D80 // eor v0, v12, v6
+	WORD $0x6E2C1CC0 // eor v0, v6, v12
 	FMOVQ F0, 16(R0)
 	WORD $0x4F225540 // shl v0, v10, #2
 	WORD $0x4F225566 // shl v6, v11, #2
 	WORD $0x4EA0840A // add v10, v0, v0
-	FMOVQ 432(R15), F11
+	FMOVQ 416(R15), F11
 	WORD $0x4E2B1D4C // and v12, v10, v11
 	ADD $4, R3, R14
 	VLD1R (R14), [V10.S4]
 	WORD $0x6E2A1D8B // eor v11, v12, v10
 	WORD $0x4E27CC2B // fmla v11, v1, v7
-	FMOVQ 432(R15), F1
+	FMOVQ 416(R15), F1
 	WORD $0x4E211C07 // and v7, v0, v1
-	WORD $0x6E271D60 // eor v0, v11, v7
+	WORD $0x6E2B1CE0 // eor v0, v7, v11
 	FMOVQ F0, 32(R0)
 	WORD $0x4EA684C0 // add v0, v6, v6
-	FMOVQ 432(R15), F1
+	FMOVQ 416(R15), F1
 	WORD $0x4E211C07 // and v7, v0, v1
 	ADD $4, R3, R14
 	VLD1R (R14), [V0.S4]
 	WORD $0x6E201CE1 // eor v1, v7, v0
-	WORD $0x4E29CC61 // fmla v1, v3, v9
-	FMOVQ 432(R15), F0
-	WORD $0x4E201CC3 // and v3, v6, v0
-	WORD $0x6E231C20 // eor v0, v1, v3
+	WORD $0x4E29CCA1 // fmla v1, v5, v9
+	FMOVQ 416(R15), F0
+	WORD $0x4E201CC5 // and v5, v6, v0
+	WORD $0x6E211CA0 // eor v0, v5, v1
 	FMOVQ F0, 48(R0)
-	WORD $0x4E24D440 // fadd v0, v2, v4
-	WORD $0x4E25D501 // fadd v1, v8, v5
-	WORD $0x4EA4D443 // fsub v3, v2, v4
-	WORD $0x4EA5D502 // fsub v2, v8, v5
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
+	WORD $0x4E23D440 // fadd v0, v2, v3
+	WORD $0x4E24D501 // fadd v1, v8, v4
+	WORD $0x4EA3D445 // fsub v5, v2, v3
+	WORD $0x4EA4D502 // fsub v2, v8, v4
+	FMOVQ 64(R0), F3
+	FMOVQ 80(R0), F4
 	FMOVQ 96(R0), F6
 	FMOVQ 112(R0), F7
 	WORD $0x4EA684C8 // add v8, v6, v6
-	FMOVQ 432(R15), F9
+	FMOVQ 416(R15), F9
 	WORD $0x4E291D0A // and v10, v8, v9
 	ADD $4, R3, R14
 	VLD1R (R14), [V8.S4]
 	WORD $0x6E281D49 // eor v9, v10, v8
-	WORD $0x4E20CC89 // fmla v9, v4, v0
-	FMOVQ 432(R15), F0
+	WORD $0x4E20CC69 // fmla v9, v3, v0
+	FMOVQ 416(R15), F0
 	WORD $0x4E201CC8 // and v8, v6, v0
-	WORD $0x6E281D20 // eor v0, v9, v8
+	WORD $0x6E291D00 // eor v0, v8, v9
 	FMOVQ F0, 64(R0)
 	WORD $0x4EA784E0 // add v0, v7, v7
-	FMOVQ 432(R15), F8
+	FMOVQ 416(R15), F8
 	WORD $0x4E281C09 // and v9, v0, v8
 	ADD $4, R3, R14
 	VLD1R (R14), [V0.S4]
 	WORD $0x6E201D28 // eor v8, v9, v0
-	WORD $0x4E21CCA8 // fmla v8, v5, v1
-	FMOVQ 432(R15), F0
+	WORD $0x4E21CC88 // fmla v8, v4, v1
+	FMOVQ 416(R15), F0
 	WORD $0x4E201CE1 // and v1, v7, v0
-	WORD $0x6E211D00 // eor v0, v8, v1
+	WORD $0x6E281C20 // eor v0, v1, v8
 	FMOVQ F0, 80(R0)
 	WORD $0x4F2254C0 // shl v0, v6, #2
 	WORD $0x4F2254E1 // shl v1, v7, #2
 	WORD $0x4EA08406 // add v6, v0, v0
-	FMOVQ 432(R15), F7
+	FMOVQ 416(R15), F7
 	WORD $0x4E271CC8 // and v8, v6, v7
 	ADD $4, R3, R14
 	VLD1R (R14), [V6.S4]
 	WORD $0x6E261D07 // eor v7, v8, v6
-	WORD $0x4E23CC87 // fmla v7, v4, v3
-	FMOVQ 432(R15), F3
-	WORD $0x4E231C04 // and v4, v0, v3
-	WORD $0x6E241CE0 // eor v0, v7, v4
+	WORD $0x4E25CC67 // fmla v7, v3, v5
+	FMOVQ 416(R15), F3
+	WORD $0x4E231C05 // and v5, v0, v3
+	WORD $0x6E271CA0 // eor v0, v5, v7
 	FMOVQ F0, 96(R0)
 	WORD $0x4EA18420 // add v0, v1, v1
-	FMOVQ 432(R15), F3
-	WORD $0x4E231C04 // and v4, v0, v3
+	FMOVQ 416(R15), F3
+	WORD $0x4E231C05 // and v5, v0, v3
 	ADD $4, R3, R14
 	VLD1R (R14), [V0.S4]
-	WORD $0x6E201C83 // eor v3, v4, v0
-	WORD $0x4E22CCA3 // fmla v3, v5, v2
-	FMOVQ 432(R15), F0
+	WORD $0x6E201CA3 // eor v3, v5, v0
+	WORD $0x4E22CC83 // fmla v3, v4, v2
+	FMOVQ 416(R15), F0
 	WORD $0x4E201C22 // and v2, v1, v0
-	WORD $0x6E221C60 // eor v0, v3, v2
+	WORD $0x6E231C40 // eor v0, v2, v3
 	FMOVQ F0, 112(R0)
 	ADD $128, R0, R0
 	ADD $128, R1, R1
@@ -1499,38 +1613,38 @@ TEXT ·neonRademacher(SB), NOSPLIT, $0-32
 	CMP R4, R0
 	BHS label2
 label1:
-	FMOVQ 48(R15), F0
+	FMOVQ 32(R15), F0
 	FMOVQ 0(R0), F1
 	FMOVQ 16(R0), F2
 	FMOVQ 64(R0), F3
 	FMOVQ 80(R0), F4
-	FMOVQ 432(R15), F5
+	FMOVQ 416(R15), F5
 	WORD $0x4E251C26 // and v6, v1, v5
 	WORD $0x4E251C41 // and v1, v2, v5
 	WORD $0x4E251C62 // and v2, v3, v5
 	WORD $0x4E251C83 // and v3, v4, v5
-	WORD $0x6E261C04 // eor v4, v0, v6
-	WORD $0x6E211C05 // eor v5, v0, v1
-	WORD $0x6E221C01 // eor v1, v0, v2
-	WORD $0x6E231C02 // eor v2, v0, v3
+	WORD $0x6E201CC4 // eor v4, v6, v0
+	WORD $0x6E201C25 // eor v5, v1, v0
+	WORD $0x6E201C41 // eor v1, v2, v0
+	WORD $0x6E201C62 // eor v2, v3, v0
 	FMOVQ F4, 0(R0)
 	FMOVQ F5, 16(R0)
 	FMOVQ F1, 64(R0)
 	FMOVQ F2, 80(R0)
-	FMOVQ 48(R15), F0
+	FMOVQ 32(R15), F0
 	FMOVQ 32(R0), F1
 	FMOVQ 48(R0), F2
 	FMOVQ 96(R0), F3
 	FMOVQ 112(R0), F4
-	FMOVQ 432(R15), F5
+	FMOVQ 416(R15), F5
 	WORD $0x4E251C26 // and v6, v1, v5
 	WORD $0x4E251C41 // and v1, v2, v5
 	WORD $0x4E251C62 // and v2, v3, v5
 	WORD $0x4E251C83 // and v3, v4, v5
-	WORD $0x6E261C04 // eor v4, v0, v6
-	WORD $0x6E211C05 // eor v5, v0, v1
-	WORD $0x6E221C01 // eor v1, v0, v2
-	WORD $0x6E231C02 // eor v2, v0, v3
+	WORD $0x6E201CC4 // eor v4, v6, v0
+	WORD $0x6E201C25 // eor v5, v1, v0
+	WORD $0x6E201C41 // eor v1, v2, v0
+	WORD $0x6E201C62 // eor v2, v3, v0
 	FMOVQ F4, 32(R0)
 	FMOVQ F5, 48(R0)
 	FMOVQ F1, 96(R0)
@@ -1557,7 +1671,7 @@ label1:
 	FMOVQ 16(R0), F1
 	FMOVQ 64(R0), F2
 	FMOVQ 80(R0), F3
-	FMOVQ 80(R15), F4
+	FMOVQ 64(R15), F4
 	WORD $0x4EA41C05 // orr v5, v0, v4
 	WORD $0x4EA41C20 // orr v0, v1, v4
 	WORD $0x4EA41C41 // orr v1, v2, v4
@@ -1580,7 +1694,7 @@ label1:
 	FMOVQ 48(R0), F1
 	FMOVQ 96(R0), F2
 	FMOVQ 112(R0), F3
-	FMOVQ 80(R15), F4
+	FMOVQ 64(R15), F4
 	WORD $0x4EA41C05 // orr v5, v0, v4
 	WORD $0x4EA41C20 // orr v0, v1, v4
 	WORD $0x4EA41C41 // orr v1, v2, v4
@@ -1621,26 +1735,26 @@ label1:
 	FMOVQ 16(R0), F1
 	FMOVQ 64(R0), F2
 	FMOVQ 80(R0), F3
-	FMOVQ 64(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 48(R15), F4
+	FMOVQ 64(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 80(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	WORD $0x4E21D882 // scvtf v2, v4
-	WORD $0x4E21D8A3 // scvtf v3, v5
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	WORD $0x4E21D862 // scvtf v2, v3
+	WORD $0x4E21D883 // scvtf v3, v4
 	WORD $0x4E21D804 // scvtf v4, v0
 	WORD $0x4E21D820 // scvtf v0, v1
-	FMOVQ 96(R15), F1
+	FMOVQ 80(R15), F1
 	WORD $0x6EA18445 // sub v5, v2, v1
 	WORD $0x6EA18466 // sub v6, v3, v1
 	WORD $0x6EA18487 // sub v7, v4, v1
 	WORD $0x6EA18408 // sub v8, v0, v1
-	FMOVQ 112(R15), F1
+	FMOVQ 96(R15), F1
 	WORD $0x4E211CA9 // and v9, v5, v1
 	WORD $0x4E211CC5 // and v5, v6, v1
 	WORD $0x4E211CE6 // and v6, v7, v1
@@ -1649,8 +1763,8 @@ label1:
 	WORD $0x6EA58462 // sub v2, v3, v5
 	WORD $0x6EA68483 // sub v3, v4, v6
 	WORD $0x6EA78404 // sub v4, v0, v7
-	FMOVQ 128(R15), F0
-	FMOVQ 144(R15), F8
+	FMOVQ 112(R15), F0
+	FMOVQ 128(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E20CC2A // fmla v10, v1, v0
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -1662,13 +1776,13 @@ label1:
 	WORD $0x4E21D8A3 // scvtf v3, v5
 	WORD $0x4E21D8C4 // scvtf v4, v6
 	WORD $0x4E21D8E5 // scvtf v5, v7
-	FMOVQ 160(R15), F6
+	FMOVQ 144(R15), F6
 	WORD $0x6E26DC07 // fmul v7, v0, v6
 	WORD $0x6E26DC60 // fmul v0, v3, v6
 	WORD $0x6E26DC83 // fmul v3, v4, v6
 	WORD $0x6E26DCA4 // fmul v4, v5, v6
-	FMOVQ 176(R15), F5
-	FMOVQ 192(R15), F6
+	FMOVQ 160(R15), F5
+	FMOVQ 176(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACCA9 // fmla v9, v5, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1676,7 +1790,7 @@ label1:
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E22CCAC // fmla v12, v5, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 208(R15), F5
+	FMOVQ 192(R15), F5
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E2ACD2D // fmla v13, v9, v10
 	WORD $0x4EA51CA9 // orr v9, v5, v5
@@ -1684,7 +1798,7 @@ label1:
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E22CD8B // fmla v11, v12, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 224(R15), F6
+	FMOVQ 208(R15), F6
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E2ACDAC // fmla v12, v13, v10
 	WORD $0x4EA61CCD // orr v13, v6, v6
@@ -1692,7 +1806,7 @@ label1:
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E22CD69 // fmla v9, v11, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 240(R15), F5
+	FMOVQ 224(R15), F5
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E2ACD8B // fmla v11, v12, v10
 	WORD $0x4EA51CAC // orr v12, v5, v5
@@ -1700,7 +1814,7 @@ label1:
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E22CD2D // fmla v13, v9, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 256(R15), F6
+	FMOVQ 240(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACD69 // fmla v9, v11, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1722,15 +1836,15 @@ label1:
 	FMOVQ 16(R0), F4
 	FMOVQ 64(R0), F6
 	FMOVQ 80(R0), F7
-	FMOVQ 432(R15), F8
+	FMOVQ 416(R15), F8
 	WORD $0x4E281C29 // and v9, v1, v8
 	WORD $0x4E281C81 // and v1, v4, v8
 	WORD $0x4E281CC4 // and v4, v6, v8
 	WORD $0x4E281CE6 // and v6, v7, v8
-	WORD $0x6E291C47 // eor v7, v2, v9
-	WORD $0x6E211CA2 // eor v2, v5, v1
-	WORD $0x6E241C01 // eor v1, v0, v4
-	WORD $0x6E261C60 // eor v0, v3, v6
+	WORD $0x6E221D27 // eor v7, v9, v2
+	WORD $0x6E251C22 // eor v2, v1, v5
+	WORD $0x6E201C81 // eor v1, v4, v0
+	WORD $0x6E231CC0 // eor v0, v6, v3
 	FMOVQ F7, 0(R0)
 	FMOVQ F2, 16(R0)
 	FMOVQ F1, 64(R0)
@@ -1739,26 +1853,26 @@ label1:
 	FMOVQ 48(R0), F1
 	FMOVQ 96(R0), F2
 	FMOVQ 112(R0), F3
-	FMOVQ 64(R15), F4
-	WORD $0x4E241C05 // and v5, v0, v4
+	FMOVQ 48(R15), F4
+	FMOVQ 64(R15), F5
+	WORD $0x4E241C06 // and v6, v0, v4
 	WORD $0x4E241C20 // and v0, v1, v4
 	WORD $0x4E241C41 // and v1, v2, v4
 	WORD $0x4E241C62 // and v2, v3, v4
-	FMOVQ 80(R15), F3
-	WORD $0x4EA31CA4 // orr v4, v5, v3
-	WORD $0x4EA31C05 // orr v5, v0, v3
-	WORD $0x4EA31C20 // orr v0, v1, v3
-	WORD $0x4EA31C41 // orr v1, v2, v3
-	WORD $0x4E21D882 // scvtf v2, v4
-	WORD $0x4E21D8A3 // scvtf v3, v5
+	WORD $0x4EA51CC3 // orr v3, v6, v5
+	WORD $0x4EA51C04 // orr v4, v0, v5
+	WORD $0x4EA51C20 // orr v0, v1, v5
+	WORD $0x4EA51C41 // orr v1, v2, v5
+	WORD $0x4E21D862 // scvtf v2, v3
+	WORD $0x4E21D883 // scvtf v3, v4
 	WORD $0x4E21D804 // scvtf v4, v0
 	WORD $0x4E21D820 // scvtf v0, v1
-	FMOVQ 96(R15), F1
+	FMOVQ 80(R15), F1
 	WORD $0x6EA18445 // sub v5, v2, v1
 	WORD $0x6EA18466 // sub v6, v3, v1
 	WORD $0x6EA18487 // sub v7, v4, v1
 	WORD $0x6EA18408 // sub v8, v0, v1
-	FMOVQ 112(R15), F1
+	FMOVQ 96(R15), F1
 	WORD $0x4E211CA9 // and v9, v5, v1
 	WORD $0x4E211CC5 // and v5, v6, v1
 	WORD $0x4E211CE6 // and v6, v7, v1
@@ -1767,8 +1881,8 @@ label1:
 	WORD $0x6EA58462 // sub v2, v3, v5
 	WORD $0x6EA68483 // sub v3, v4, v6
 	WORD $0x6EA78404 // sub v4, v0, v7
-	FMOVQ 128(R15), F0
-	FMOVQ 144(R15), F8
+	FMOVQ 112(R15), F0
+	FMOVQ 128(R15), F8
 	WORD $0x4EA81D0A // orr v10, v8, v8
 	WORD $0x4E20CC2A // fmla v10, v1, v0
 	WORD $0x4EA81D01 // orr v1, v8, v8
@@ -1780,13 +1894,13 @@ label1:
 	WORD $0x4E21D8A3 // scvtf v3, v5
 	WORD $0x4E21D8C4 // scvtf v4, v6
 	WORD $0x4E21D8E5 // scvtf v5, v7
-	FMOVQ 160(R15), F6
+	FMOVQ 144(R15), F6
 	WORD $0x6E26DC07 // fmul v7, v0, v6
 	WORD $0x6E26DC60 // fmul v0, v3, v6
 	WORD $0x6E26DC83 // fmul v3, v4, v6
 	WORD $0x6E26DCA4 // fmul v4, v5, v6
-	FMOVQ 176(R15), F5
-	FMOVQ 192(R15), F6
+	FMOVQ 160(R15), F5
+	FMOVQ 176(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACCA9 // fmla v9, v5, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1794,7 +1908,7 @@ label1:
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E22CCAC // fmla v12, v5, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 208(R15), F5
+	FMOVQ 192(R15), F5
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E2ACD2D // fmla v13, v9, v10
 	WORD $0x4EA51CA9 // orr v9, v5, v5
@@ -1802,7 +1916,7 @@ label1:
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E22CD8B // fmla v11, v12, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 224(R15), F6
+	FMOVQ 208(R15), F6
 	WORD $0x4EA61CCC // orr v12, v6, v6
 	WORD $0x4E2ACDAC // fmla v12, v13, v10
 	WORD $0x4EA61CCD // orr v13, v6, v6
@@ -1810,7 +1924,7 @@ label1:
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E22CD69 // fmla v9, v11, v2
 	WORD $0x4E28CCA6 // fmla v6, v5, v8
-	FMOVQ 240(R15), F5
+	FMOVQ 224(R15), F5
 	WORD $0x4EA51CAB // orr v11, v5, v5
 	WORD $0x4E2ACD8B // fmla v11, v12, v10
 	WORD $0x4EA51CAC // orr v12, v5, v5
@@ -1818,7 +1932,7 @@ label1:
 	WORD $0x4EA51CAD // orr v13, v5, v5
 	WORD $0x4E22CD2D // fmla v13, v9, v2
 	WORD $0x4E28CCC5 // fmla v5, v6, v8
-	FMOVQ 256(R15), F6
+	FMOVQ 240(R15), F6
 	WORD $0x4EA61CC9 // orr v9, v6, v6
 	WORD $0x4E2ACD69 // fmla v9, v11, v10
 	WORD $0x4EA61CCB // orr v11, v6, v6
@@ -1840,15 +1954,15 @@ label1:
 	FMOVQ 48(R0), F4
 	FMOVQ 96(R0), F6
 	FMOVQ 112(R0), F7
-	FMOVQ 432(R15), F8
+	FMOVQ 416(R15), F8
 	WORD $0x4E281C29 // and v9, v1, v8
 	WORD $0x4E281C81 // and v1, v4, v8
 	WORD $0x4E281CC4 // and v4, v6, v8
 	WORD $0x4E281CE6 // and v6, v7, v8
-	WORD $0x6E291C47 // eor v7, v2, v9
-	WORD $0x6E211CA2 // eor v2, v5, v1
-	WORD $0x6E241C01 // eor v1, v0, v4
-	WORD $0x6E261C60 // eor v0, v3, v6
+	WORD $0x6E221D27 // eor v7, v9, v2
+	WORD $0x6E251C22 // eor v2, v1, v5
+	WORD $0x6E201C81 // eor v1, v4, v0
+	WORD $0x6E231CC0 // eor v0, v6, v3
 	FMOVQ F7, 32(R0)
 	FMOVQ F2, 48(R0)
 	FMOVQ F1, 96(R0)
@@ -1860,60 +1974,58 @@ label1:
 label2:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x4180000041800000
-DATA constants<>+24(SB)/8, $0x4180000041800000
-DATA constants<>+32(SB)/8, $0x82FFFFFF82FFFFFF
-DATA constants<>+40(SB)/8, $0x82FFFFFF82FFFFFF
-DATA constants<>+48(SB)/8, $0x3F8000003F800000
-DATA constants<>+56(SB)/8, $0x3F8000003F800000
-DATA constants<>+64(SB)/8, $0x7FFFFFFF7FFFFFFF
-DATA constants<>+72(SB)/8, $0x7FFFFFFF7FFFFFFF
-DATA constants<>+80(SB)/8, $0x0000000100000001
-DATA constants<>+88(SB)/8, $0x0000000100000001
-DATA constants<>+96(SB)/8, $0x4EB504F34EB504F3
-DATA constants<>+104(SB)/8, $0x4EB504F34EB504F3
-DATA constants<>+112(SB)/8, $0xFF800000FF800000
-DATA constants<>+120(SB)/8, $0xFF800000FF800000
-DATA constants<>+128(SB)/8, $0x3000000030000000
-DATA constants<>+136(SB)/8, $0x3000000030000000
-DATA constants<>+144(SB)/8, $0xBF800000BF800000
-DATA constants<>+152(SB)/8, $0xBF800000BF800000
-DATA constants<>+160(SB)/8, $0xB3B17218B3B17218
-DATA constants<>+168(SB)/8, $0xB3B17218B3B17218
-DATA constants<>+176(SB)/8, $0x3E1273F43E1273F4
-DATA constants<>+184(SB)/8, $0x3E1273F43E1273F4
-DATA constants<>+192(SB)/8, $0xBE635A6FBE635A6F
-DATA constants<>+200(SB)/8, $0xBE635A6FBE635A6F
-DATA constants<>+208(SB)/8, $0x3E8242A43E8242A4
-DATA constants<>+216(SB)/8, $0x3E8242A43E8242A4
-DATA constants<>+224(SB)/8, $0xBEAA322EBEAA322E
-DATA constants<>+232(SB)/8, $0xBEAA322EBEAA322E
-DATA constants<>+240(SB)/8, $0x3EFFEF933EFFEF93
-DATA constants<>+248(SB)/8, $0x3EFFEF933EFFEF93
-DATA constants<>+256(SB)/8, $0xBF800047BF800047
-DATA constants<>+264(SB)/8, $0xBF800047BF800047
-DATA constants<>+272(SB)/8, $0x007FFFFF007FFFFF
-DATA constants<>+280(SB)/8, $0x007FFFFF007FFFFF
-DATA constants<>+288(SB)/8, $0x3FC000003FC00000
-DATA constants<>+296(SB)/8, $0x3FC000003FC00000
-DATA constants<>+304(SB)/8, $0x3D60F2E53D60F2E5
-DATA constants<>+312(SB)/8, $0x3D60F2E53D60F2E5
-DATA constants<>+320(SB)/8, $0xBEE9C5D0BEE9C5D0
-DATA constants<>+328(SB)/8, $0xBEE9C5D0BEE9C5D0
-DATA constants<>+336(SB)/8, $0x3F8E2BEA3F8E2BEA
-DATA constants<>+344(SB)/8, $0x3F8E2BEA3F8E2BEA
-DATA constants<>+352(SB)/8, $0xBC6C6F84BC6C6F84
-DATA constants<>+360(SB)/8, $0xBC6C6F84BC6C6F84
-DATA constants<>+368(SB)/8, $0x3E37A0023E37A002
-DATA constants<>+376(SB)/8, $0x3E37A0023E37A002
-DATA constants<>+384(SB)/8, $0xBF5F52B1BF5F52B1
-DATA constants<>+392(SB)/8, $0xBF5F52B1BF5F52B1
-DATA constants<>+400(SB)/8, $0x3F3504F33F3504F3
-DATA constants<>+408(SB)/8, $0x3F3504F33F3504F3
-DATA constants<>+416(SB)/8, $0xC0000000C0000000
-DATA constants<>+424(SB)/8, $0xC0000000C0000000
-DATA constants<>+432(SB)/8, $0x8000000080000000
-DATA constants<>+440(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $448
+DATA constants<>+0(SB)/8, $0x4180000041800000
+DATA constants<>+8(SB)/8, $0x4180000041800000
+DATA constants<>+16(SB)/8, $0x82FFFFFF82FFFFFF
+DATA constants<>+24(SB)/8, $0x82FFFFFF82FFFFFF
+DATA constants<>+32(SB)/8, $0x3F8000003F800000
+DATA constants<>+40(SB)/8, $0x3F8000003F800000
+DATA constants<>+48(SB)/8, $0x7FFFFFFF7FFFFFFF
+DATA constants<>+56(SB)/8, $0x7FFFFFFF7FFFFFFF
+DATA constants<>+64(SB)/8, $0x0000000100000001
+DATA constants<>+72(SB)/8, $0x0000000100000001
+DATA constants<>+80(SB)/8, $0x4EB504F34EB504F3
+DATA constants<>+88(SB)/8, $0x4EB504F34EB504F3
+DATA constants<>+96(SB)/8, $0xFF800000FF800000
+DATA constants<>+104(SB)/8, $0xFF800000FF800000
+DATA constants<>+112(SB)/8, $0x3000000030000000
+DATA constants<>+120(SB)/8, $0x3000000030000000
+DATA constants<>+128(SB)/8, $0xBF800000BF800000
+DATA constants<>+136(SB)/8, $0xBF800000BF800000
+DATA constants<>+144(SB)/8, $0xB3B17218B3B17218
+DATA constants<>+152(SB)/8, $0xB3B17218B3B17218
+DATA constants<>+160(SB)/8, $0x3E1273F43E1273F4
+DATA constants<>+168(SB)/8, $0x3E1273F43E1273F4
+DATA constants<>+176(SB)/8, $0xBE635A6FBE635A6F
+DATA constants<>+184(SB)/8, $0xBE635A6FBE635A6F
+DATA constants<>+192(SB)/8, $0x3E8242A43E8242A4
+DATA constants<>+200(SB)/8, $0x3E8242A43E8242A4
+DATA constants<>+208(SB)/8, $0xBEAA322EBEAA322E
+DATA constants<>+216(SB)/8, $0xBEAA322EBEAA322E
+DATA constants<>+224(SB)/8, $0x3EFFEF933EFFEF93
+DATA constants<>+232(SB)/8, $0x3EFFEF933EFFEF93
+DATA constants<>+240(SB)/8, $0xBF800047BF800047
+DATA constants<>+248(SB)/8, $0xBF800047BF800047
+DATA constants<>+256(SB)/8, $0x007FFFFF007FFFFF
+DATA constants<>+264(SB)/8, $0x007FFFFF007FFFFF
+DATA constants<>+272(SB)/8, $0x3FC000003FC00000
+DATA constants<>+280(SB)/8, $0x3FC000003FC00000
+DATA constants<>+288(SB)/8, $0x3D60F2E53D60F2E5
+DATA constants<>+296(SB)/8, $0x3D60F2E53D60F2E5
+DATA constants<>+304(SB)/8, $0xBEE9C5D0BEE9C5D0
+DATA constants<>+312(SB)/8, $0xBEE9C5D0BEE9C5D0
+DATA constants<>+320(SB)/8, $0x3F8E2BEA3F8E2BEA
+DATA constants<>+328(SB)/8, $0x3F8E2BEA3F8E2BEA
+DATA constants<>+336(SB)/8, $0xBC6C6F84BC6C6F84
+DATA constants<>+344(SB)/8, $0xBC6C6F84BC6C6F84
+DATA constants<>+352(SB)/8, $0x3E37A0023E37A002
+DATA constants<>+360(SB)/8, $0x3E37A0023E37A002
+DATA constants<>+368(SB)/8, $0xBF5F52B1BF5F52B1
+DATA constants<>+376(SB)/8, $0xBF5F52B1BF5F52B1
+DATA constants<>+384(SB)/8, $0x3F3504F33F3504F3
+DATA constants<>+392(SB)/8, $0x3F3504F33F3504F3
+DATA constants<>+400(SB)/8, $0xC0000000C0000000
+DATA constants<>+408(SB)/8, $0xC0000000C0000000
+DATA constants<>+416(SB)/8, $0x8000000080000000
+DATA constants<>+424(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $432

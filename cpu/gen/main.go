@@ -18,6 +18,8 @@ type target interface {
 	architecture() string
 	vectorBytes() int
 	vectorRegisters() int
+	hasTernaryLogic() bool
+	hasMemoryOperands() bool
 	// preferredDestinations lists the sources that an operation is cheapest to overwrite.
 	preferredDestinations(o op, sources []int) []int
 	lower(in instruction, constants string) string

@@ -15,11 +15,13 @@ const (
 	neonConstants = "R15"
 )
 
-func (neon) name() string         { return "neon" }
-func (neon) architecture() string { return "arm64" }
-func (neon) vectorBytes() int     { return 16 }
-func (neon) vectorRegisters() int { return neonScratch }
-func (neon) epilogue() string     { return "RET" }
+func (neon) name() string            { return "neon" }
+func (neon) architecture() string    { return "arm64" }
+func (neon) vectorBytes() int        { return 16 }
+func (neon) vectorRegisters() int    { return neonScratch }
+func (neon) hasTernaryLogic() bool   { return false }
+func (neon) hasMemoryOperands() bool { return false }
+func (neon) epilogue() string        { return "RET" }
 
 func (neon) prologue(constants string) string {
 	return fmt.Sprintf("MOVD $%s(SB), %s", constants, neonConstants)
@@ -69,6 +71,8 @@ func (neon) lower(in instruction, _ string) string {
 		return fmt.Sprintf("FMOVQ F%d, %d(R%d)", in.src[0], in.immediate, in.pointer)
 	case opConstant:
 		return fmt.Sprintf("FMOVQ %d(%s), F%d", constantBytes*in.immediate, neonConstants, in.dst)
+	case opZero:
+		return encode("eor", in.dst, in.dst, in.dst)
 	case opBroadcast:
 		return fmt.Sprintf("ADD $%d, R%d, %[3]s\nVLD1R (%[3]s), [V%[4]d.S4]", in.immediate, in.pointer, neonTemporary, in.dst)
 	case opJumpIfNone:

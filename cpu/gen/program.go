@@ -15,11 +15,15 @@ const (
 	opStore
 	opBroadcast
 	opConstant
+	opZero
 	opAddInt
 	opSubInt
 	opAnd
 	opOr
 	opXor
+	opXor3   // a ^ b ^ c
+	opAndOr  // a & b | c
+	opAndXor // a & b ^ c
 	opShiftLeft
 	opShiftRightSigned
 	opRotateLeft
@@ -45,6 +49,7 @@ type instruction struct {
 	pointer   pointer
 	immediate int
 	text      string
+	inMemory  bool // the second source is at pointer + immediate, not in a register
 }
 
 // A vector is one or more registers that go through the same operations, interleaved, so that the
@@ -101,6 +106,18 @@ func (p *program) div(a, b vector) vector        { return p.emit(opDiv, 0, a, b)
 func (p *program) sqrt(a vector) vector          { return p.emit(opSqrt, 0, a) }
 func (p *program) mulAdd(a, b, c vector) vector  { return p.emit(opMulAdd, 0, a, b, c) }
 
+func (p *program) xor3(a, b, c vector) vector   { return p.logic(opXor3, opXor, opXor, a, b, c) }
+func (p *program) andOr(a, b, c vector) vector  { return p.logic(opAndOr, opAnd, opOr, a, b, c) }
+func (p *program) andXor(a, b, c vector) vector { return p.logic(opAndXor, opAnd, opXor, a, b, c) }
+
+// logic is (a first b) second c, in one instruction where the target has it.
+func (p *program) logic(both, first, second op, a, b, c vector) vector {
+	if p.target.hasTernaryLogic() {
+		return p.emit(both, 0, a, b, c)
+	}
+	return p.emit(second, 0, p.emit(first, 0, a, b), c)
+}
+
 func (p *program) shiftLeft(a vector, n int) vector        { return p.emit(opShiftLeft, n, a) }
 func (p *program) shiftRightSigned(a vector, n int) vector { return p.emit(opShiftRightSigned, n, a) }
 func (p *program) rotateLeft(a vector, n int) vector       { return p.emit(opRotateLeft, n, a) }
@@ -129,6 +146,17 @@ func (p *program) store(v vector, to pointer, offsets ...int) {
 	for i, offset := range offsets {
 		p.code = append(p.code, instruction{op: opStore, dst: noRegister, src: v[i : i+1], pointer: to, immediate: offset})
 	}
+}
+
+// withLoad is the operation o on a, one register from memory, and the rest. Where the target can,
+// it is one instruction, which also spares a register.
+func (p *program) withLoad(o op, a vector, from pointer, offset int, rest ...vector) vector {
+	if !p.target.hasMemoryOperands() {
+		return p.emit(o, 0, append([]vector{a, p.load(from, offset)}, rest...)...)
+	}
+	result := p.emit(o, offset, append([]vector{a, a}, rest...)...)
+	p.code[len(p.code)-1].pointer, p.code[len(p.code)-1].inMemory = from, true
+	return result
 }
 
 // broadcast reads one 32-bit value into every lane.

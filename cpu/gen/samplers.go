@@ -62,11 +62,16 @@ func (p *program) words() {
 func (p *program) nextWord(s [4]vector) vector {
 	word := p.addInt(p.rotateLeft(p.addInt(s[0], s[3]), stream.XoshiroOutputRotation), s[0])
 	shifted := p.shiftLeft(s[1], stream.XoshiroShift)
-	p.assign(s[2], p.xor(s[2], s[0]))
 	p.assign(s[3], p.xor(s[3], s[1]))
-	p.assign(s[1], p.xor(s[1], s[2]))
+	if p.target.hasTernaryLogic() {
+		p.assign(s[1], p.xor3(s[2], s[0], s[1]))
+		p.assign(s[2], p.xor3(shifted, s[0], s[2]))
+	} else {
+		p.assign(s[2], p.xor(s[2], s[0]))
+		p.assign(s[1], p.xor(s[1], s[2]))
+		p.assign(s[2], p.xor(s[2], shifted))
+	}
 	p.assign(s[0], p.xor(s[0], s[3]))
-	p.assign(s[2], p.xor(s[2], shifted))
 	p.assign(s[3], p.rotateLeft(s[3], stream.XoshiroStateRotation))
 	return word
 }
@@ -128,7 +133,7 @@ func (t transformer) normalPair() {
 	}
 	// Parked in memory, and then used a row at a time, because AVX2 has only 16 registers.
 	t.store(radius, t.tile, t.slot(0)...)
-	x := t.sub(t.or(t.and(t.load(t.tile, t.slot(1)...), t.bits(stream.MantissaMask)), t.bits(stream.OneBits)), t.float(stream.AngleCentre))
+	x := t.sub(t.andOr(t.load(t.tile, t.slot(1)...), t.bits(stream.MantissaMask), t.bits(stream.OneBits)), t.float(stream.AngleCentre))
 	square := t.mul(x, x)
 	sine, cosine := stream.SinePolynomial(), stream.CosinePolynomial()
 	odd := t.mul(t.horner(sine[:], square), x)
@@ -165,7 +170,7 @@ func (t transformer) finishDraw(row int, radius, direction, coins vector) {
 }
 
 func (p *program) exponential(word vector) vector {
-	pattern := p.toFloat(p.or(p.and(word, p.bits(^uint32(stream.SignBit))), p.bits(1)))
+	pattern := p.toFloat(p.andOr(word, p.bits(^uint32(stream.SignBit)), p.bits(1)))
 	exponent := p.and(p.subInt(pattern, p.bits(stream.LogOffset)), p.bits(^uint32(stream.MantissaMask)))
 	f := p.mulAdd(p.subInt(pattern, exponent), p.float(stream.WordScale), p.float(-1))
 	whole := p.mul(p.toFloat(exponent), p.float(stream.ExponentScale))
@@ -182,5 +187,5 @@ func (p *program) horner(coefficients []float32, x vector) vector {
 }
 
 func (p *program) flipSign(x, word vector) vector {
-	return p.xor(x, p.and(word, p.bits(stream.SignBit)))
+	return p.andXor(word, p.bits(stream.SignBit), x)
 }

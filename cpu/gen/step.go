@@ -10,7 +10,7 @@ import (
 type stepper struct {
 	*program
 	state, stateEnd, draws pointer
-	cell, draw             pointer // cursors into the state and the draws
+	cell, draw, nextDraw   pointer // cursors into the state and the draws
 }
 
 func (p *program) fold() {
@@ -26,30 +26,50 @@ func (p *program) step() {
 	eta := p.argument("eta", "*float32")
 	s.measureState(pairBytes)
 	done, rescaled := p.newPointer(), p.newPointer() // steps done, and steps that may not rescale again
+	s.nextDraw = p.newPointer()
 	p.text(p.target.zero(rescaled))
 	p.text(p.target.zero(done))
-	p.while(done, steps, func() {
-		measure, update := p.newLabel(), p.newLabel()
-		p.text(measure + ":")
-		dot, norm := s.sums()
-		p.text(p.target.jumpIf(done, rescaled, true, update))
-		outside := s.outOfRange(norm)
-		p.ifAny(p.or(outside[:1], outside[1:]), func() {
-			s.rescale(outside, norm)
-			// Lanes in range get the same sums again.
-			p.offset(rescaled, done, 1)
-			p.text(p.target.jumpIf(done, rescaled, true, measure))
-		})
-		p.text(update + ":")
-		gain := p.mul(p.mul(p.mul(dot, dot), dot), p.div(p.broadcast(eta, 0), norm))
-		s.eachCell(0, 1, func() {
-			p.store(p.mulAdd(gain, p.load(s.draw, p.rows(0)...), p.load(s.cell, p.rows(1)...)), s.cell, p.rows(1)...)
-		})
-		// Hops alternate between the other row of a cell and the first row of the next pair.
-		p.sum(s.draws, s.draws, hop)
-		p.text(p.target.subtractFrom(hop, pairBytes))
-		p.offset(done, done, 1)
+	measure, check, update, last := p.newLabel(), p.newLabel(), p.newLabel(), p.newLabel()
+	sums := s.zeros(nil)
+	p.text(measure + ":")
+	s.sums(sums, nil, hop)
+	dot, norm := sums[:2], sums[2:]
+
+	p.text(check + ":")
+	p.text(p.target.jumpIf(done, rescaled, true, update))
+	outside := s.outOfRange(norm)
+	p.ifAny(p.or(outside[:1], outside[1:]), func() {
+		s.rescale(outside, norm)
+		// Lanes in range get the same sums again.
+		p.offset(rescaled, done, 1)
+		p.text(p.target.jumpIf(done, rescaled, true, measure))
 	})
+
+	p.text(update + ":")
+	gain := p.mul(p.mul(p.mul(dot, dot), dot), p.div(p.broadcast(eta, 0), norm))
+	p.offset(done, done, 1)
+	p.text(p.target.jumpIf(done, steps, false, last))
+	// One pass over the state ends this step and begins the next.
+	s.sums(sums, gain, hop)
+	// Hops alternate between the other row of a cell and the first row of the next pair.
+	p.sum(s.draws, s.draws, hop)
+	p.text(p.target.subtractFrom(hop, pairBytes))
+	p.text(p.target.jumpIf(done, steps, true, check))
+
+	p.text(last + ":")
+	s.eachCell(0, 1, func() {
+		for i := range gain {
+			s.update(gain, i)
+		}
+	})
+}
+
+// update moves the i-th register of a cell's delta, and returns it.
+func (s *stepper) update(gain vector, i int) vector {
+	offset := s.rows(0)[i]
+	delta := s.withLoad(opMulAdd, gain[i:i+1], s.draw, offset, s.load(s.cell, s.rowBytes()+offset))
+	s.store(delta, s.cell, s.rowBytes()+offset)
+	return delta
 }
 
 // measureState turns dim into the state's size in bytes, and sets up the cursors.
@@ -64,34 +84,81 @@ func (s *stepper) eachCell(first, stride int, body func()) {
 	s.offset(s.draw, s.draws, first*s.cellBytes())
 	s.while(s.cell, s.stateEnd, func() {
 		body()
-		s.offset(s.cell, s.cell, stride*s.cellBytes())
-		s.offset(s.draw, s.draw, stride*s.cellBytes())
+		s.nextCell(stride)
 	})
 }
 
-// sums is the twin of cpu.sums.
-func (s *stepper) sums() (dot, norm vector) {
-	low := s.add(s.partialSums(0), s.partialSums(1))
-	high := s.add(s.partialSums(2), s.partialSums(3))
-	total := s.add(low, high)
-	return total[:2], total[2:]
+func (s *stepper) nextCell(stride int) {
+	s.offset(s.cell, s.cell, stride*s.cellBytes())
+	s.offset(s.draw, s.draw, stride*s.cellBytes())
 }
 
-// partialSums returns one substream's share: two registers of w·z, then two of |w|².
-func (s *stepper) partialSums(q int) vector {
-	var sums vector
-	for range 4 {
-		sums = append(sums, s.bits(0)...)
-	}
-	s.eachCell(q, stream.Substreams, func() {
-		for i, offset := range s.rows(0) {
-			dot, norm := sums[i:i+1], sums[2+i:3+i]
-			w := s.add(s.load(s.cell, offset), s.load(s.cell, s.rowBytes()+offset))
-			s.assign(dot, s.mulAdd(w, s.load(s.draw, offset), dot))
-			s.assign(norm, s.mulAdd(w, w, norm))
+// sums is the twin of cpu.sums, into two registers of w·z and two of |w|². Given a gain, it first
+// updates each cell, and sums against the draws that lie hop further on.
+func (s *stepper) sums(total, gain vector, hop pointer) {
+	partial := [stream.Substreams]vector{s.zeros(total)}
+	if s.target.vectorRegisters() > 4*len(partial) {
+		// With registers for all partial sums the state is read in order, which a cache prefers.
+		for q := 1; q < len(partial); q++ {
+			partial[q] = s.zeros(nil)
 		}
-	})
-	return sums
+		done := s.newLabel()
+		s.eachCell(0, 1, func() {
+			for q, sums := range partial {
+				if q > 0 {
+					s.nextCell(1)
+					s.text(s.target.jumpIf(s.cell, s.stateEnd, false, done))
+				}
+				s.accumulate(sums, gain, hop)
+			}
+		})
+		s.text(done + ":")
+		s.assign(total, s.add(total, partial[1]))
+	} else {
+		for q := range partial {
+			if q > 0 {
+				partial[q] = s.zeros(nil)
+			}
+			s.eachCell(q, len(partial), func() { s.accumulate(partial[q], gain, hop) })
+			if q == 1 {
+				s.assign(total, s.add(total, partial[1]))
+			}
+		}
+	}
+	s.assign(total, s.add(total, s.add(partial[2], partial[3])))
+}
+
+// accumulate adds one cell to its substream's sums.
+func (s *stepper) accumulate(sums, gain vector, hop pointer) {
+	draw := s.draw
+	if gain != nil {
+		draw = s.nextDraw
+		s.sum(draw, s.draw, hop)
+	}
+	for i, offset := range s.rows(0) {
+		var delta vector
+		if gain == nil {
+			delta = s.load(s.cell, s.rowBytes()+offset)
+		} else {
+			delta = s.update(gain, i)
+		}
+		dot, norm := sums[i:i+1], sums[2+i:3+i]
+		w := s.withLoad(opAdd, delta, s.cell, offset)
+		s.assign(dot, s.withLoad(opMulAdd, w, draw, offset, dot))
+		s.assign(norm, s.mulAdd(w, w, norm))
+	}
+}
+
+// zeros clears four registers, or new ones if given none.
+func (s *stepper) zeros(into vector) (cleared vector) {
+	for range 4 {
+		cleared = append(cleared, s.emit(opZero, 0)...)
+	}
+	if into == nil {
+		return cleared
+	}
+	s.assign(into, cleared)
+	return into
 }
 
 // outOfRange makes an unsigned comparison from a signed one, by moving the range to the bottom.

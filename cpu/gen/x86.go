@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // x86 writes AVX2 or AVX-512, in Go's operand order: sources last to first, then the destination.
 type x86 struct{ avx512 bool }
@@ -21,15 +24,22 @@ func (x x86) vectorBytes() int {
 	return 32
 }
 
-// vectorRegisters keeps one back for AVX2's rotations. AVX-512 stays below Z16 too: VZEROUPPER
-// does not clean the rest, and no kernel needs them.
-func (x86) vectorRegisters() int { return 15 }
+// vectorRegisters keeps one back for AVX2's rotations.
+func (x x86) vectorRegisters() int {
+	if x.avx512 {
+		return 32
+	}
+	return 15
+}
+
+func (x x86) hasTernaryLogic() bool { return x.avx512 }
+func (x86) hasMemoryOperands() bool { return true }
 
 func (x86) prologue(string) string { return "" }
 func (x86) epilogue() string       { return "VZEROUPPER\nRET" }
 
 func (x86) preferredDestinations(o op, sources []int) []int {
-	if o == opMulAdd {
+	if o == opMulAdd || o == opXor3 || o == opAndOr || o == opAndXor {
 		return []int{sources[2], sources[0], sources[1]}
 	}
 	return nil
@@ -83,13 +93,35 @@ func (x x86) lower(in instruction, constants string) string {
 	for i, source := range in.src {
 		operands[1+i] = x.vector(source)
 	}
+	address := fmt.Sprintf("%d(%s)", in.immediate, x.scalar(in.pointer))
+	if in.inMemory {
+		operands[2] = address
+	}
 	switch in.op {
 	case opLoad, opStore, opBroadcast:
-		operands[5] = fmt.Sprintf("%d(%s)", in.immediate, x.scalar(in.pointer))
+		operands[5] = address
+	case opXor3, opAndOr, opAndXor:
+		return x.ternary(in)
+	case opZero:
+		return fmt.Sprintf("VXORPS %[1]s, %[1]s, %[1]s", x.vector(in.dst))
 	case opConstant:
 		operands[5] = fmt.Sprintf("%s+%d(SB)", constants, constantBytes*in.immediate)
 	}
 	return fmt.Sprintf(x.template(in), operands...)
+}
+
+// ternary puts first the source that VPTERNLOGD overwrites, and works out the truth table to suit.
+func (x x86) ternary(in instruction) string {
+	text, first := "", slices.Index(in.src, in.dst)
+	if first < 0 {
+		text, first = fmt.Sprintf("VMOVAPS %s, %s\n", x.vector(in.src[2]), x.vector(in.dst)), 2
+	}
+	second, third := (first+1)%3, (first+2)%3
+	var bits [3]int
+	bits[first], bits[second], bits[third] = 0xF0, 0xCC, 0xAA
+	a, b, c := bits[0], bits[1], bits[2]
+	table := map[op]int{opXor3: a ^ b ^ c, opAndOr: a&b | c, opAndXor: a&b ^ c}[in.op]
+	return text + fmt.Sprintf("VPTERNLOGD $%#x, %s, %s, %s", table, x.vector(in.src[third]), x.vector(in.src[second]), x.vector(in.dst))
 }
 
 func (x x86) template(in instruction) string {
@@ -105,6 +137,9 @@ func (x x86) template(in instruction) string {
 		case in.src[2]:
 			return "VFMADD231PS" + binary
 		case in.src[0]:
+			if in.inMemory {
+				return "VFMADD132PS %[3]s, %[4]s, %[1]s"
+			}
 			return "VFMADD213PS %[4]s, %[3]s, %[1]s"
 		case in.src[1]:
 			return "VFMADD213PS %[4]s, %[2]s, %[1]s"
