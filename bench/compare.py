@@ -58,6 +58,10 @@ def compare(binary: str, job: Job, gpu: bool, repeats: int) -> bool:
         except ModuleNotFoundError as absent:
             print(f"{peer.name:22}not measured: {absent}")
             continue
+        except Exception as failure:  # a JAX without CUDA, say, must not cost the other rows
+            print(f"{peer.name:22}FAILED: {failure!r}")
+            passed = False
+            continue
         p = same_distribution(errors(vectors), reference)
         passed, fastest = passed and p >= LEAST_P, max(fastest, rate)
         print(f"{peer.name:22}{rate:10.3g}  {p:.2g}{'' if p >= LEAST_P else ', DIFFERENT'}", flush=True)
@@ -85,7 +89,7 @@ def main() -> None:
     jobs = [Job(BERNOULLI, 20, 20_000, replicas), Job(MIXTURE, 20, 20_000, replicas)]
     results = [compare(arguments.icagpu, job, arguments.gpu, arguments.repeats) for job in jobs]
     if not all(results):
-        sys.exit("the check that all compute the same distribution failed")
+        sys.exit("a peer failed, or does not compute the same distribution")
 
 
 if __name__ == "__main__":

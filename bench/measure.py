@@ -29,6 +29,7 @@ def work(peer: Peer, job: Job, core: int | None, repeats: int, together: Barrier
         os.environ["JAX_PLATFORMS"] = "cuda" if core is None else "cpu"
         if core is not None:
             os.sched_setaffinity(0, {core})
+        os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
         prepare = importlib.import_module(peer.module).prepare
         run = prepare(job, peer.generator) if peer.generator else prepare(job)
         seconds = []

@@ -70,10 +70,11 @@ func aligned[T float32 | uint32](n int) []T {
 
 func (g *vectorGroup) load(c ica.Columns) {
 	g.columns, g.drawn = c, 0
-	for lane := range g.lanes {
+	state, lanes, last := g.state, g.lanes, c.Count()-1
+	for lane := range lanes {
 		// Spare lanes get a live column, or they would ask for a rescale at every step.
-		for row, x := range c.Column(min(lane, c.Count()-1)) {
-			g.state[row*g.lanes+lane] = x
+		for row, x := range c.Column(min(lane, last)) {
+			state[row*lanes+lane] = x
 		}
 	}
 }
@@ -95,10 +96,11 @@ func (g *vectorGroup) advance(from, to int64) {
 			g.fold(&g.state[0], dim)
 		}
 	}
+	state, lanes := g.state, g.lanes
 	for lane := range g.columns.Count() {
 		column := g.columns.Column(lane)
 		for row := range column {
-			column[row] = g.state[row*g.lanes+lane]
+			column[row] = state[row*lanes+lane]
 		}
 	}
 }

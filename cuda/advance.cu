@@ -30,10 +30,11 @@ DEVICE void advance(ARGUMENTS) {
     Sampler<kind> sampler{
         {__uint_as_float(u32(scaleBits)), __uint_as_float(u32(shiftBits)), int(threshold), rows, u32(rowCount), int(dim)},
         substream, {}, {}};
-    for (u64 origin = from - from % BlockSteps; origin < to; origin += BlockSteps) {
-        int first = from > origin ? int(from - origin) : 0;
-        int last = to - origin < BlockSteps ? int(to - origin) : BlockSteps;
-        sampler.open(seed, firstReplica + index, u32(origin / BlockSteps), first / 2, slots.owned);
+    // Steps are counted from the current block's start, in 32 bits, which the host's launches fit.
+    u32 block = u32(from / BlockSteps);
+    for (int first = from % BlockSteps, left = first + int(to - from); left > 0; first = 0, left -= BlockSteps) {
+        int last = left < int(BlockSteps) ? left : BlockSteps;
+        sampler.open(seed, firstReplica + index, block++, first / 2, slots.owned);
 #pragma unroll 1
         for (int t = first & ~1; t < last; t += 2) {
             float even[S::size], odd[S::size];
@@ -52,7 +53,7 @@ DEVICE void advance(ARGUMENTS) {
 }
 
 #define KERNEL(kind, certain, size)                                                              \
-    extern "C" __global__ void __launch_bounds__(BlockThreads) advance##kind##size(ARGUMENTS) { \
+    extern "C" __global__ void __launch_bounds__(BlockThreads, 1) advance##kind##size(ARGUMENTS) { \
         advance<kind, Slots<certain, size>>(FORWARDED);                                          \
     }
 

@@ -13,15 +13,25 @@ struct Parameters {
 
 DEVICE float flipSign(float x, u32 word) { return __uint_as_float(__float_as_uint(x) ^ (word & SignBit)); }
 
+// andOr is one instruction. Left to itself the compiler makes two, as both masks are constants.
+DEVICE u32 andOr(u32 word, u32 kept, u32 set) {
+#ifdef __CUDA_ARCH__
+    asm("lop3.b32 %0, %0, %1, %2, 0xEA;" : "+r"(word) : "r"(kept), "r"(set));
+    return word;
+#else
+    return (word & kept) | set;
+#endif
+}
+
 DEVICE float exponential(u32 word) {
-    u32 bits = __float_as_uint(__int2float_rn((word & ~SignBit) | 1));
+    u32 bits = __float_as_uint(__int2float_rn(andOr(word, ~SignBit, 1)));
     u32 exponent = (bits - LogOffset) & ~MantissaMask;
     float f = __fmaf_rn(__uint_as_float(bits - exponent), WordScale, -1.0f);
     return __fmaf_rn(f, logPolynomial(f), __fmul_rn(__int2float_rn(exponent), ExponentScale));
 }
 
 DEVICE void quarterCircle(u32 word, float &sine, float &cosine) {
-    float x = __fsub_rn(__uint_as_float((word & MantissaMask) | OneBits), AngleCentre);
+    float x = __fsub_rn(__uint_as_float(andOr(word, MantissaMask, OneBits)), AngleCentre);
     float square = __fmul_rn(x, x);
     float odd = __fmul_rn(sinePolynomial(square), x), even = cosinePolynomial(square);
     sine = __fadd_rn(even, odd), cosine = __fsub_rn(even, odd);

@@ -61,7 +61,7 @@ func (b *backend) walk(c ica.Columns, leg ica.Leg) error {
 func (b *backend) stepTo(c ica.Columns, from, to int64) error {
 	for from < to {
 		eta, phaseEnd := b.process.Phase(from)
-		end := b.pacer.End(c.Count(), from, min(to, phaseEnd))
+		end := b.pacer.End(c.Count(), from, min(to, phaseEnd, from+maxLaunchSteps))
 		began := time.Now()
 		if err := b.launch(c, from, end, eta); err != nil {
 			return driver.Explain("running the kernel", err)

@@ -20,6 +20,8 @@ import (
 const (
 	// launchTime is far under a display watchdog's two seconds, and far over a launch's overhead.
 	launchTime = 50 * time.Millisecond
+	// maxLaunchSteps lets the kernel count in 32 bits.
+	maxLaunchSteps = 1 << 30
 	// coordinatesPerMultiprocessor keeps the shortest launch, one block of steps, short on any GPU.
 	coordinatesPerMultiprocessor = 1 << 16
 )

@@ -40,6 +40,7 @@ func commands() []command {
 		{"status", "DIR", "show how far the job in a folder is", defineStatus},
 		{"fit", "FILE", "find the independent components of a recording: text, .npy or WAV, or - for a pipe", defineFit},
 		{"apply", "FIT_DIR FILE", "unmix a file with a saved fit, or rebuild it without some components", defineApply},
+		{"bench", "", "measure this machine's speed on each back end", defineBench},
 		{"verify", "", "check that every back end here gives the known answers", defineVerify},
 		{"devices", "", "list the back ends and GPUs of this machine", defineDevices},
 	}

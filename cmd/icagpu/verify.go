@@ -11,7 +11,9 @@ import (
 	"github.com/icagpu/icagpu/internal/verify"
 )
 
-func defineVerify(flags) action {
+func defineVerify(f flags) action {
+	var only string
+	one(f, &only, "backend", engine.Auto, among(engine.Auto, engine.CPU, engine.CUDA), "check only these `back ends`: cpu or cuda; auto checks all that are present")
 	return func(ctx context.Context, _ []string) error {
 		cases, err := verify.Cases()
 		if err != nil {
@@ -34,11 +36,20 @@ func defineVerify(flags) action {
 			return show(fmt.Sprintf("%-9s %d of %d known answers match\n%s", name, matching, len(cases), details))
 		}
 		for _, name := range cpu.Available() {
+			if only == engine.CUDA {
+				break
+			}
 			if err := check(name, engine.Choice{Backend: name}); err != nil {
 				return err
 			}
 		}
+		if only == engine.CPU {
+			return failed
+		}
 		devices, absent := gpu.Devices()
+		if absent != nil && only == engine.CUDA {
+			return fmt.Errorf("cannot use CUDA: %w", absent)
+		}
 		for _, d := range devices {
 			if err := check("cuda, "+d.String()+":", engine.Choice{Backend: engine.CUDA, Devices: []int{d.Index}}); err != nil {
 				return err

@@ -9,15 +9,18 @@ const WarmError = 0.5773502691896258
 const NoComponent = -1
 
 // Nearest returns the component nearest to v, the first of equals, or NoComponent.
+//
+//go:noinline
 func Nearest(v []float64) int {
-	// Comparing bit patterns ranks NaN above every number, and compiles without branches.
+	// Comparing bit patterns ranks NaN above every number. It compiles without branches, which
+	// would be mispredicted, as long as no load here or in a caller takes nearest as its index.
 	nearest, largest := 0, uint64(0)
 	for k, x := range v {
 		if size := math.Float64bits(x) << 1; size > largest {
 			nearest, largest = k, size
 		}
 	}
-	if !isPositiveFinite(math.Abs(v[nearest])) {
+	if !isPositiveFinite(math.Float64frombits(largest >> 1)) {
 		return NoComponent
 	}
 	return nearest
@@ -30,13 +33,12 @@ func Error(v []float64, component int) float64 {
 
 // Gap returns min_k W_k of (3.11): by how much, relatively, the largest square exceeds the next.
 func Gap(v []float64) float64 {
-	var first, second float64
+	var first, second uint64 // squares are ordered as their bits are, which need no branch
 	for _, x := range v {
-		if square := float64(x * x); square > second {
-			first, second = max(first, square), min(first, square)
-		}
+		square := math.Float64bits(x * x)
+		first, second = max(first, square), max(second, min(first, square))
 	}
-	return (first - second) / second
+	return (math.Float64frombits(first) - math.Float64frombits(second)) / math.Float64frombits(second)
 }
 
 // Normalise scales v to unit length.

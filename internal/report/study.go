@@ -177,3 +177,14 @@ func Theory(r *study.TheoryResult) string {
 	p.line("The conditions on T, and the rest of (2.3) and (3.2), have constants that the paper leaves unknown.")
 	return p.String()
 }
+
+// Speeds lists what bench measured.
+func Speeds(r study.Speeds) string {
+	const defaultJobDraws = 2e11
+	var p page
+	p.line("back end\ton\tsource\td\treplicas\tT\tdraws/s\t2e11 draws, as in the default job")
+	for _, s := range r.Speeds {
+		p.line("%s\t%s\t%s\t%d\t%s\t%s\t%.3g\t%.1f s", s.Backend, s.Hardware, s.Source, s.Dim, count(s.Replicas), count(s.Steps), s.DrawsPerSecond, defaultJobDraws/s.DrawsPerSecond)
+	}
+	return p.String()
+}
