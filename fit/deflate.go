@@ -3,18 +3,14 @@ package fit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/icagpu/icagpu/internal/engine"
 	"github.com/icagpu/icagpu/internal/ica"
-	"github.com/icagpu/icagpu/internal/pace"
-	"github.com/icagpu/icagpu/internal/stream"
 )
 
 // passesPerStage are one for each sign, and one to refine the best direction.
@@ -29,6 +25,8 @@ type deflation struct {
 	found   []finding
 	ends    []end // in whitened coordinates
 	backend string
+	// The last component's |kurtosis|, and that over the guess at it.
+	lastKappa, understatement float64
 
 	process      *ica.Process
 	engine       *engine.Engine
@@ -73,95 +71,6 @@ func (d *deflation) extract(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// search returns the direction of the largest |kurtosis| that any replica finds.
-func (d *deflation) search(ctx context.Context, stage int) (best []float64, sign float64, err error) {
-	if err := d.open(); err != nil {
-		return nil, 0, err
-	}
-	defer d.engine.Close()
-	dim, kappa, strongest := d.dim(), guessKappa(d.rows, d.Seed), math.Inf(-1)
-	for _, trying := range []float64{1, -1} {
-		ends, err := d.pass(ctx, ica.UniformStarts(dim, d.started, d.Replicas, d.Seed), trying, ica.FirstFactor*float64(dim), kappa)
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, members := range group(ends) {
-			u := centre(members)
-			if strength := trying * kurtosis(along(d.rows, u)); strength > strongest {
-				best, sign, strongest = u, trying, strength
-			}
-		}
-		for _, e := range ends {
-			d.ends = append(d.ends, end{direction: along(d.basis, e.direction), sign: trying, stage: stage})
-		}
-	}
-	if best == nil {
-		return nil, 0, fmt.Errorf("every replica was lost in the search for component %d: raise --steps", stage+1)
-	}
-	best, err = d.refine(ctx, best, sign, strongest)
-	return best, sign, err
-}
-
-// refine starts all replicas at u, with the step size of its own kurtosis, and averages them. Few
-// may have found it, and the search's step size was only a guess.
-func (d *deflation) refine(ctx context.Context, u []float64, sign, strength float64) ([]float64, error) {
-	starts := ica.NewColumns(len(u), d.started, d.Replicas)
-	for j := range d.Replicas {
-		starts.Column(j).Write(u)
-	}
-	ends, err := d.pass(ctx, starts, sign, ica.SecondFactor, max(strength, leastKappa))
-	if err != nil || len(ends) == 0 {
-		return u, err
-	}
-	if refined := centre(ends); sign*kurtosis(along(d.rows, refined)) > strength {
-		return refined, nil
-	}
-	return u, nil
-}
-
-func (d *deflation) open() (err error) {
-	table := make([]float32, 0, d.rows.RawMatrix().Rows*d.dim())
-	for i := range d.rows.RawMatrix().Rows {
-		for _, x := range d.rows.RawRowView(i) {
-			table = append(table, float32(x))
-		}
-	}
-	d.process = &ica.Process{Seed: d.Seed, Dim: d.dim(), Sampler: stream.Sampler{Kind: stream.Table, Rows: table}, Early: 1e-3, Late: 1e-3}
-	if d.engine, err = engine.Open(d.choice(), d.process); err != nil {
-		return err
-	}
-	d.backend = d.engine.Name
-	d.warn(d.engine.Fallback)
-	return nil
-}
-
-// pass steps replicas through the two-phase schedule, and returns those that were not lost.
-func (d *deflation) pass(ctx context.Context, c ica.Columns, sign, firstFactor, kappa float64) (ends []end, err error) {
-	steps := d.steps(c.Dim)
-	unit := sign / (kappa * float64(steps))
-	d.process.Switch, d.process.Early, d.process.Late = steps/2, float32(firstFactor*unit), float32(ica.SecondFactor*unit)
-	d.started += int64(c.Count())
-	pacer := pace.Pacer{Target: 250 * time.Millisecond}
-	for from := int64(0); from < steps; {
-		began, to := time.Now(), pacer.End(c.Count(), from, steps)
-		if err := cmp.Or(d.engine.Advance(c, ica.Leg{From: from, Stops: []int64{to}}), ctx.Err()); err != nil {
-			return nil, err
-		}
-		pacer.Took(to-from, time.Since(began))
-		if d.done += float64(to-from) * float64(c.Dim); d.Progress != nil {
-			d.Progress(min(1, d.done/d.needed))
-		}
-		from = to
-	}
-	for j := range c.Count() {
-		if u := c.Column(j).Read(make([]float64, c.Dim)); ica.Nearest(u) != ica.NoComponent {
-			ica.Normalise(u)
-			ends = append(ends, end{direction: u, sign: sign})
-		}
-	}
-	return ends, nil
 }
 
 // without reflects the rows, in place, so that u becomes their last coordinate, and drops that.

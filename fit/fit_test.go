@@ -120,6 +120,13 @@ func TestSourcesOfMixedSignAndUnequalKurtosisSeparate(t *testing.T) {
 	}
 }
 
+func TestRestartsSettleAmongManyEqualSources(t *testing.T) {
+	_, data := mixture(11, 40_000, slices.Repeat([]law{laplace}, 32)...)
+	if c := mustRun(t, data, Options{Components: 1}).Components[0]; c.Found == 0 || *c.Spread > 0.1 || c.Kurtosis < 2.8 {
+		t.Errorf("%+v, with spread %v", c, c.Spread)
+	}
+}
+
 func TestEveryBackEndGivesTheSameFit(t *testing.T) {
 	_, data := mixture(2, 2000, laplace, uniform, sparse)
 	var first *Result

@@ -71,6 +71,11 @@ func (p Panel) Plot(c draw.Canvas, axes *plot.Plot) {
 					line = append(line, at(point.X, point.Y))
 				}
 			}
+			// The rasteriser's time grows as the square of a jagged path's length.
+			const piece = 16
+			for ; s.Style == Thin && len(line) > piece; line = line[piece-1:] {
+				c.StrokeLines(s.lineStyle(), line[:piece])
+			}
 			c.StrokeLines(s.lineStyle(), line)
 		}
 	}

@@ -1,0 +1,132 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/icagpu/icagpu/internal/engine"
+	"github.com/icagpu/icagpu/internal/ica"
+	"github.com/icagpu/icagpu/internal/pace"
+	"github.com/icagpu/icagpu/internal/stream"
+)
+
+// A candidate is where a group of replicas ended.
+type candidate struct {
+	u              []float64
+	sign, strength float64 // strength is the kurtosis times the sign
+}
+
+// search returns the direction of the largest |kurtosis| that any replica finds.
+func (d *deflation) search(ctx context.Context, stage int) (u []float64, sign float64, err error) {
+	if err := d.open(); err != nil {
+		return nil, 0, err
+	}
+	defer d.engine.Close()
+	// Random projections understate κ, the more so the more directions there are, and too long a
+	// step scatters the replicas. So the last component corrects the guess, and a search that
+	// proves it far off is done again.
+	guess := guessKappa(d.rows, d.Seed)
+	kappa := max(guess, min(d.understatement*guess, d.lastKappa)/2) // half, since too short a step strands them
+	best, ends, err := d.restart(ctx, kappa)
+	if err == nil && best.strength > 3*kappa {
+		d.needed += 2 * float64(d.steps(d.dim())) * float64(d.dim())
+		first := best
+		if best, ends, err = d.restart(ctx, best.strength); best.strength < 0.9*first.strength {
+			best = first
+		}
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	if best.u == nil {
+		return nil, 0, fmt.Errorf("every replica was lost in the search for component %d: raise --steps", stage+1)
+	}
+	d.lastKappa, d.understatement = best.strength, best.strength/guess
+	for _, e := range ends {
+		d.ends = append(d.ends, end{direction: along(d.basis, e.direction), sign: e.sign, stage: stage})
+	}
+	u, err = d.refine(ctx, best)
+	return u, best.sign, err
+}
+
+// restart runs the replicas of both signs from random starts.
+func (d *deflation) restart(ctx context.Context, kappa float64) (best candidate, all []end, err error) {
+	best.strength = math.Inf(-1)
+	for _, sign := range []float64{1, -1} {
+		ends, err := d.pass(ctx, ica.UniformStarts(d.dim(), d.started, d.Replicas, d.Seed), sign, ica.FirstFactor*float64(d.dim()), kappa)
+		if err != nil {
+			return best, nil, err
+		}
+		for _, members := range group(ends) {
+			u := centre(members)
+			if strength := sign * kurtosis(along(d.rows, u)); strength > best.strength {
+				best = candidate{u, sign, strength}
+			}
+		}
+		all = append(all, ends...)
+	}
+	return best, all, nil
+}
+
+// refine starts all replicas at the candidate, which few may have found, and averages them.
+func (d *deflation) refine(ctx context.Context, c candidate) ([]float64, error) {
+	u, sign, strength := c.u, c.sign, c.strength
+	starts := ica.NewColumns(len(u), d.started, d.Replicas)
+	for j := range d.Replicas {
+		starts.Column(j).Write(u)
+	}
+	ends, err := d.pass(ctx, starts, sign, ica.SecondFactor, max(strength, leastKappa))
+	if err != nil || len(ends) == 0 {
+		return u, err
+	}
+	if refined := centre(ends); sign*kurtosis(along(d.rows, refined)) > strength {
+		return refined, nil
+	}
+	return u, nil
+}
+
+func (d *deflation) open() (err error) {
+	table := make([]float32, 0, d.rows.RawMatrix().Rows*d.dim())
+	for i := range d.rows.RawMatrix().Rows {
+		for _, x := range d.rows.RawRowView(i) {
+			table = append(table, float32(x))
+		}
+	}
+	d.process = &ica.Process{Seed: d.Seed, Dim: d.dim(), Sampler: stream.Sampler{Kind: stream.Table, Rows: table}, Early: 1e-3, Late: 1e-3}
+	if d.engine, err = engine.Open(d.choice(), d.process); err != nil {
+		return err
+	}
+	d.backend = d.engine.Name
+	d.warn(d.engine.Fallback)
+	return nil
+}
+
+// pass steps replicas through the two-phase schedule, and returns those that were not lost.
+func (d *deflation) pass(ctx context.Context, c ica.Columns, sign, firstFactor, kappa float64) (ends []end, err error) {
+	steps := d.steps(c.Dim)
+	unit := sign / (kappa * float64(steps))
+	d.process.Switch, d.process.Early, d.process.Late = steps/2, float32(firstFactor*unit), float32(ica.SecondFactor*unit)
+	d.started += int64(c.Count())
+	pacer := pace.Pacer{Target: 250 * time.Millisecond}
+	for from := int64(0); from < steps; {
+		began, to := time.Now(), pacer.End(c.Count(), from, steps)
+		if err := cmp.Or(d.engine.Advance(c, ica.Leg{From: from, Stops: []int64{to}}), ctx.Err()); err != nil {
+			return nil, err
+		}
+		pacer.Took(to-from, time.Since(began))
+		if d.done += float64(to-from) * float64(c.Dim); d.Progress != nil {
+			d.Progress(min(1, d.done/d.needed))
+		}
+		from = to
+	}
+	for j := range c.Count() {
+		if u := c.Column(j).Read(make([]float64, c.Dim)); ica.Nearest(u) != ica.NoComponent {
+			ica.Normalise(u)
+			ends = append(ends, end{direction: u, sign: sign})
+		}
+	}
+	return ends, nil
+}
