@@ -15,7 +15,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.decomposition import FastICA
 
 Series = NDArray[np.float64]
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def cases(sounds: list[str]) -> Iterator[tuple[str, Series]]:
