@@ -29,8 +29,8 @@ type Result struct {
 	Warnings  []string `json:"warnings"`
 }
 
-// A Component's agreement between replicas measures the algorithm on these rows. It says nothing
-// of how the component would vary between recordings.
+// A Component is one that was found. Agreement between replicas measures the algorithm on these
+// rows, and says nothing of how the component would vary between recordings.
 type Component struct {
 	Kurtosis float64 `json:"kurtosis"` // excess
 	// Gaussian is set if Kurtosis is within GaussianLimit, which Gaussian data can reach by chance.
