@@ -46,7 +46,7 @@ func (a Axis) Ticks(low, high float64) (ticks []plot.Tick) {
 			ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
 		}
 		return ticks
-	case a.Log && high > 3*low:
+	case a.Log && high > 4*low:
 		return logTicks(low, high)
 	}
 	spacing := math.Pow(10, math.Floor(math.Log10((high-low)/7)))
