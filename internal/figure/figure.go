@@ -4,6 +4,7 @@ package figure
 import (
 	"cmp"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -80,13 +81,22 @@ type Figure struct {
 	Panels        []Panel
 }
 
-// Save writes the figure's CSV and its picture into a folder.
+// Save writes the figure's CSV and its picture into a folder. It also redraws a picture that is
+// there in another format, which would otherwise show older data than its CSV.
 func (f Figure) Save(dir, format string) error {
 	stem := filepath.Join(dir, f.Name)
 	if err := f.table().Save(stem + ".csv"); err != nil {
 		return err
 	}
-	return f.SavePicture(stem+"."+format, format)
+	for _, kind := range Formats() {
+		if _, err := os.Stat(stem + "." + kind); err != nil && kind != format {
+			continue
+		}
+		if err := f.SavePicture(stem+"."+kind, kind); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // SavePicture is for a figure whose data are in a CSV already.
