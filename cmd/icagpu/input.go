@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -92,8 +93,5 @@ func (in *input) wavRate() (int, error) {
 	if in.rate == 0 && in.SampleRate == 0 {
 		return 0, usage.Errorf("WAV output needs --rate, since %s has no sample rate", in.name)
 	}
-	if in.rate == 0 {
-		return in.SampleRate, nil
-	}
-	return in.rate, nil
+	return cmp.Or(in.rate, in.SampleRate), nil
 }

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/icagpu/icagpu/internal/ica"
 )
 
@@ -30,9 +32,9 @@ func (t *team) Capacity() (total int) {
 func (t *team) Advance(c ica.Columns, leg ica.Leg) error {
 	errs, speeds := make([]error, len(t.members)), make([]float64, len(t.members))
 	var running sync.WaitGroup
-	from, total := 0, sum(t.shares)
+	from, total := 0, floats.Sum(t.shares)
 	for i, member := range t.members {
-		to := int(math.Round(float64(c.Count()) * sum(t.shares[:i+1]) / total))
+		to := int(math.Round(float64(c.Count()) * floats.Sum(t.shares[:i+1]) / total))
 		if part := c.Slice(from, to); to > from {
 			running.Go(func() {
 				began := time.Now()
@@ -56,7 +58,7 @@ func (t *team) rebalance(speeds []float64) {
 		if speed == 0 {
 			return // a member had no work
 		}
-		balanced = balanced && math.Abs(speed/sum(speeds)*sum(t.shares)/t.shares[i]-1) < tolerated
+		balanced = balanced && math.Abs(speed/floats.Sum(speeds)*floats.Sum(t.shares)/t.shares[i]-1) < tolerated
 	}
 	if !balanced {
 		t.shares = speeds
@@ -68,11 +70,4 @@ func (t *team) Close() (err error) {
 		err = errors.Join(err, member.Close())
 	}
 	return err
-}
-
-func sum(values []float64) (total float64) {
-	for _, x := range values {
-		total += x
-	}
-	return total
 }

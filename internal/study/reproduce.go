@@ -52,7 +52,6 @@ func Reproduce(ctx context.Context, base runner.Experiment, o runner.Options) (*
 		return nil, err
 	}
 	defer s.close()
-	s.expect(experiments...)
 	cells, err := s.runCells(ctx, experiments)
 	if err != nil {
 		return nil, err

@@ -126,7 +126,6 @@ func Sweep(ctx context.Context, g Grid, o runner.Options) (*SweepResult, error) 
 		return nil, err
 	}
 	defer s.close()
-	s.expect(experiments...)
 	cells, err := s.runCells(ctx, experiments)
 	if err != nil {
 		return nil, err
@@ -135,6 +134,7 @@ func Sweep(ctx context.Context, g Grid, o runner.Options) (*SweepResult, error) 
 }
 
 func (s *series) runCells(ctx context.Context, experiments []runner.Experiment) (cells []Cell, err error) {
+	s.expect(experiments...)
 	for _, e := range experiments {
 		result, err := s.run(ctx, cellsDir, e)
 		if err != nil {
